@@ -1,0 +1,1 @@
+"""Agents: the protocol's messages, the client, strategies and the recorder."""

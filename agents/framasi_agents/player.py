@@ -1,0 +1,118 @@
+"""A strategy in a seat: states go in, actions come out. House bots and network bots share it."""
+
+import asyncio
+import concurrent.futures
+import random
+import threading
+from typing import Any
+
+from framasi_agents.messages import PastRound, State
+from framasi_agents.strategies.base import View
+from framasi_agents.strategies.naming import Decide, NamedStrategy
+from framasi_games.errors import USER_FAULTS, CodeError, IllegalAction
+from framasi_games.questions import from_description
+from framasi_games.values import Json, plain
+
+# A form's check is the game's secret, so a strategy may need many tries to pass it.
+ATTEMPTS = 1000
+
+
+class Player:
+    """Decides once for each turn, however often a turn's state is repeated."""
+
+    view: View
+
+    def __init__(self, strategy: NamedStrategy, seed: int | str | None = None) -> None:
+        self.strategy = strategy
+        self._rng = random.Random(seed)
+        self._memory: dict[Any, Any] = {}
+        self._block: tuple[str, int] | None = None
+        self._decide: Decide | None = None
+        self._decided: tuple[object, ...] = ()
+        self._action: Json = None
+        self._refusals = 0
+        self._rounds_seen = self._moves_seen = 0
+
+    def respond(self, state: State) -> Json:
+        """Take in a state, and give the action for its question, or None if there is none.
+
+        Raises CodeError if the strategy raises or acts illegally.
+        """
+        self._see(state)
+        if state["question"] is None:
+            return None
+        asked = (state["world"], state["turn"], state["question"])
+        if asked != self._decided:
+            if asked[2:] != self._decided[2:] or not hasattr(self.view, "question"):
+                self.view.question = from_description(state["question"])
+            self._action, self._decided, self._refusals = None, asked, 0
+        if self._action is None:
+            self._action = self._ask_strategy()
+        return self._action
+
+    async def think(self, state: State) -> Json:
+        """`respond`, but a user's strategy, which may be slow, runs off the event loop."""
+        if self.strategy.bundled or state["question"] is None:
+            return self.respond(state)
+        future: concurrent.futures.Future[Json] = concurrent.futures.Future()
+
+        def work() -> None:
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(self.respond(state))
+                except BaseException as error:
+                    future.set_exception(error)
+
+        # Not a pool: a strategy that hangs would use up its threads, and keep the process from ending.
+        threading.Thread(target=work, daemon=True).start()
+        return await asyncio.wrap_future(future)
+
+    def refused(self, objection: str) -> None:
+        """The server found the action illegal: decide anew at the next `respond`, up to a limit."""
+        self._refusals += 1
+        if self._refusals >= ATTEMPTS:
+            raise self._fault(IllegalAction(objection))
+        self._action = None
+
+    def _ask_strategy(self) -> Json:
+        try:
+            self._decide = self._decide or self.strategy.new()
+            return plain(self.view.question.validate(self._decide(self.view)))
+        except USER_FAULTS as error:
+            raise self._fault(error) from error
+
+    def _fault(self, error: BaseException) -> CodeError:
+        return CodeError(f"The strategy {self.strategy.name}, in round {self.view.round},", error)
+
+    def _see(self, state: State) -> None:
+        if self._block != (state["world"], state["block"]):
+            self._block, self._decide = (state["world"], state["block"]), None
+            self._rounds_seen = self._moves_seen = 0
+            self.view = View(
+                seat=state["seat"],
+                seats=state["seats"],
+                thread=state["thread"],
+                rounds=state["rounds"],
+                rules=state["rules"],
+                rng=self._rng,
+                memory=self._memory,
+            )
+        for past in (*state.get("history", ()), state["last"]):
+            if past and past["block"] == state["block"] and past["round"] > self._rounds_seen:
+                self._see_round(past)
+        self._see_moves(state["moves"])
+        self.view.round, self.view.shown = state["round"], state["shown"]
+
+    def _see_round(self, past: PastRound) -> None:
+        self._see_moves(past["moves"])
+        self._rounds_seen, self._moves_seen = past["round"], 0
+        self.view.last_shown = past["shown"]
+        if past["payoff"] is not None:
+            self.view.payoffs.append(past["payoff"])
+
+    def _see_moves(self, moves: list[dict[str, Json]]) -> None:
+        for move in moves[self._moves_seen :]:
+            self._moves_seen += 1
+            self.view.observed[move["seat"]].append(move["action"])
+            if move["seat"] == self.view.seat:
+                self.view.mine.append(move["counted"])

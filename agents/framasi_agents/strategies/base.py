@@ -1,0 +1,76 @@
+"""A strategy, and the view on which it decides."""
+
+import copy
+import random
+from collections.abc import Sequence
+from typing import Any, Self
+
+from framasi_games.errors import suggest
+
+
+class View:
+    """What a person in this seat could know, and no more. The lists cover the current block."""
+
+    # A Choice, Number, Text, Mix or Form. Typed loosely, as a strategy knows which its game asks.
+    question: Any
+
+    def __init__(
+        self,
+        *,
+        seat: str,
+        seats: Sequence[str],
+        thread: int,
+        rounds: int | None,
+        rules: dict[str, Any],
+        rng: random.Random,
+        memory: dict[Any, Any],
+    ) -> None:
+        self.seat = seat
+        self.seats = list(seats)
+        self.thread = thread
+        self.round = 1
+        self.rounds = rounds
+        self.rules = rules
+        self.shown: dict[str, Any] = {}
+        self.last_shown: dict[str, Any] = {}
+        self.mine: list[Any] = []
+        self.observed: dict[str, list[Any]] = {name: [] for name in seats}
+        self.payoffs: list[float] = []
+        self.rng = rng
+        self.memory = memory
+
+    @property
+    def theirs(self) -> list[Any]:
+        """The opponent's past actions, as this seat observed them."""
+        if len(self.seats) != 2:
+            raise AttributeError(f"`theirs` needs two seats, and there are {len(self.seats)}: use `observed`")
+        return self.observed[self.seats[self.seats[0] == self.seat]]
+
+
+class Strategy:
+    """Subclass it and write `act`. Public attributes are its states; each block gets a fresh copy."""
+
+    def __new__(cls, *_: Any, **__: Any) -> Self:
+        instance = super().__new__(cls)
+        vars(instance).update(copy.deepcopy(_class_states(cls)))
+        return instance
+
+    def __init__(self, **states: Any) -> None:
+        """Keywords set states, so that `Mine(p=0.2)` needs no constructor."""
+        for name, value in states.items():
+            if name not in vars(self):
+                raise TypeError(f"there is no state `{name}`. {suggest(name, vars(self))}")
+            setattr(self, name, value)
+
+    def act(self, view: View) -> Any:
+        """Answer `view.question`."""
+        raise NotImplementedError(f"{type(self).__name__} has no method act(self, view)")
+
+
+def _class_states(cls: type) -> dict[str, Any]:
+    attributes = {name: value for base in reversed(cls.__mro__) for name, value in vars(base).items()}
+    return {
+        name: value
+        for name, value in attributes.items()
+        if not name.startswith("_") and not callable(value) and not hasattr(value, "__get__")
+    }

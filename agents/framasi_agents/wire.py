@@ -1,0 +1,77 @@
+"""Frames: msgpack when binary, JSON when text, and the checks that a request must pass."""
+
+import json
+import math
+from typing import Annotated, Any
+
+import msgpack
+from pydantic import Field, TypeAdapter, ValidationError
+
+from framasi_agents.messages import PROTOCOL, Refusal, Request
+from framasi_games.errors import brief
+from framasi_games.values import MAX_DEPTH
+
+MAX_FRAME_BYTES = 64 * 1024
+
+_REQUEST: TypeAdapter[Request] = TypeAdapter(Annotated[Request, Field(discriminator="type")])
+_TOO_DEEP = f"The message is nested more than {MAX_DEPTH} deep."
+
+to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+
+
+def pack(message: object) -> bytes:
+    return bytes(msgpack.packb(message))
+
+
+def unpack(frame: bytes | str) -> Any:
+    """Decode a frame from a peer that is trusted."""
+    return json.loads(frame) if isinstance(frame, str) else msgpack.unpackb(frame)
+
+
+def decode(frame: bytes | str) -> dict[str, Any]:
+    """Decode a participant's frame into plain data that is safe to echo and to store."""
+    try:
+        message = unpack(frame)
+    except (RecursionError, msgpack.StackError):
+        raise Refusal("bad_message", _TOO_DEEP) from None
+    except (ValueError, TypeError, OverflowError, msgpack.UnpackException):
+        encoding = "JSON" if isinstance(frame, str) else "msgpack"
+        raise Refusal("bad_message", f"The frame is not valid {encoding}.") from None
+    if not isinstance(message, dict):
+        raise Refusal("bad_message", "A message must be a map with a `type`.")
+    _check_plain(message, 1)
+    return message
+
+
+def validate(message: dict[str, Any]) -> Request:
+    """Check a decoded message's fields, and drop those that this version does not know."""
+    if message.get("type") == "hello" and message.get("protocol", PROTOCOL) != PROTOCOL:
+        raise Refusal("unsupported_protocol", f"This server speaks protocol {PROTOCOL} only.")
+    try:
+        return _REQUEST.validate_python(message, strict=True)
+    except ValidationError as failure:
+        error = failure.errors()[0]
+    if error["type"] == "union_tag_not_found":
+        raise Refusal("bad_message", "The message has no `type`.")
+    if len(error["loc"]) < 2:
+        raise Refusal("bad_message", f"There is no message of the type {brief(message['type'])}.")
+    raise Refusal("bad_message", f"`{error['loc'][1]}` of `{error['loc'][0]}`: {error['msg']}.")
+
+
+def _check_plain(value: object, depth: int) -> None:
+    if isinstance(value, str):
+        if not value.isascii() and value != value.encode(errors="replace").decode():
+            raise Refusal("bad_message", "The message holds text that is not valid Unicode.")
+    elif isinstance(value, int):
+        if not -(2**63) <= value < 2**63:
+            raise Refusal("bad_message", "The message holds a whole number beyond 64 bits.")
+    elif isinstance(value, float):
+        if not math.isfinite(value):
+            raise Refusal("bad_message", "The message holds a number that is not finite.")
+    elif isinstance(value, dict | list):
+        if depth > MAX_DEPTH:
+            raise Refusal("bad_message", _TOO_DEEP)
+        for item in (*value, *value.values()) if isinstance(value, dict) else value:
+            _check_plain(item, depth + 1)
+    elif value is not None:
+        raise Refusal("bad_message", "A message may hold only text, numbers, truth values, lists and maps.")

@@ -1,0 +1,50 @@
+"""Define, host and record strategic interactions between people and programs.
+
+The names below are the public API. The packages behind them are private.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from framasi_agents.client import Client
+    from framasi_agents.messages import Refusal
+    from framasi_agents.strategies.base import Strategy, View
+    from framasi_games.games import game
+    from framasi_games.questions import Choice, Form, Mix, Number, Text
+    from framasi_games.table import Table
+
+__all__ = [
+    "Choice",
+    "Client",
+    "Form",
+    "Mix",
+    "Number",
+    "Refusal",
+    "Strategy",
+    "Table",
+    "Text",
+    "View",
+    "game",
+]
+
+# Each is imported on first use, so that the command line starts at once.
+_HOMES = {
+    "Client": "framasi_agents.client",
+    "Refusal": "framasi_agents.messages",
+    "Table": "framasi_games.table",
+    "game": "framasi_games.games",
+    **dict.fromkeys(["Strategy", "View"], "framasi_agents.strategies.base"),
+    **dict.fromkeys(["Choice", "Form", "Mix", "Number", "Text"], "framasi_games.questions"),
+}
+
+if not TYPE_CHECKING:  # Hidden from type checkers, which would then accept any misspelt name.
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'framasi' has no attribute {name!r}")
+        globals()[name] = getattr(importlib.import_module(_HOMES[name]), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return list(__all__)

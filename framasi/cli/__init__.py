@@ -1,0 +1,64 @@
+"""The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
+
+import io
+import logging
+import sys
+from typing import Annotated
+
+import typer
+
+from framasi.cli import bots, records, servers, studies
+from framasi_games.errors import Failure, Mistake
+
+app = typer.Typer(
+    help="Define, host and record strategic interactions between people and programs.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for _command in (
+    servers.demo,
+    studies.new,
+    studies.check,
+    servers.serve,
+    bots.bot,
+    bots.run,
+    records.export,
+    records.replay,
+    records.record,
+):
+    app.command()(_command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"framasi {version('framasi')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
+    logging.getLogger("framasi").handlers = [handler]
+    logging.getLogger("framasi").setLevel(logging.INFO)
+
+
+def main() -> None:
+    """Exit with 2 for a mistake in the input, and with 1 for any other failure."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace", line_buffering=True)
+    try:
+        app(prog_name="framasi")
+    except (Mistake, Failure, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, Mistake) else 1)

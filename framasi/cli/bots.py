@@ -1,0 +1,133 @@
+"""The commands `bot` and `run`."""
+
+import contextlib
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from framasi.cli.common import (
+    DEFAULT_DATA,
+    AsJson,
+    Data,
+    Seed,
+    StudyArgument,
+    Url,
+    aligned,
+    counted,
+    output,
+    progress,
+    run_loop,
+)
+from framasi_games.errors import Failure, Mistake
+
+MOST_BOTS = 20_000
+
+
+def bot(
+    strategy: Annotated[
+        str, typer.Argument(metavar="STRATEGY", help="Such as random, 'cycle(C, D)' or mine.py:Sly.")
+    ],
+    url: Url,
+    study: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Needed if the server has several.")
+    ] = None,
+    count: Annotated[int, typer.Option(min=1, max=MOST_BOTS, metavar="N", help="How many bots.")] = 1,
+    seed: Seed = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play a served study with network bots."""
+    import asyncio
+
+    from framasi_agents.bot import pick_study, play_study
+    from framasi_agents.client import Client
+    from framasi_agents.connection import study_in_link
+    from framasi_agents.player import Player
+    from framasi_agents.strategies.naming import find_strategy
+    from framasi_games.files.sources import Sources
+
+    async def play(number: int) -> dict[str, Any]:
+        async with Client(url, strategy=named.name[:200]) as client:
+            player = Player(named, None if seed is None else f"{seed}:{number}")
+            done = await play_study(client, player, await pick_study(client, study or study_in_link(url)))
+            return {"participant": client.participant, "status": done["status"], "money": done["money"]}
+
+    async def play_all() -> list[dict[str, Any] | BaseException]:
+        # One bot's failure must not make the others drop out of their worlds.
+        return await asyncio.gather(*map(play, range(count)), return_exceptions=True)
+
+    with output(as_json) as report:
+        named = find_strategy(strategy, Sources(Path()))
+        results = run_loop(play_all())
+        rows = [result for result in results if isinstance(result, dict)]
+        if rows:
+            report({"participants": rows}, _table(rows))
+        for result in results:
+            if isinstance(result, BaseException):
+                raise result
+
+
+def run(
+    study: StudyArgument,
+    bots: Annotated[str, typer.Option(metavar="S1,S2", help="Strategies, given out in turn.")] = "random",
+    participants: Annotated[
+        int | None,
+        typer.Option(min=1, max=MOST_BOTS, metavar="N", help="By default, enough for every strategy."),
+    ] = None,
+    data: Data = DEFAULT_DATA,
+    seed: Seed = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play a whole study with bots, without waiting for deadlines."""
+    from framasi_agents.strategies.naming import find_strategy, split_list
+    from framasi_games.files.sources import Sources
+    from framasi_games.values import plain_number
+    from framasi_server.record.reader import Reader
+    from framasi_server.record.world_tables import count_decisions
+    from framasi_server.rehearsal import rehearse
+    from framasi_server.studies.loading import load_study
+    from framasi_server.studies.study import Overrides
+
+    with output(as_json) as report:
+        loaded, sources = load_study(study, Overrides(seed=seed, hurry=True)), Sources(Path())
+        strategies = [find_strategy(name, sources) for name in split_list(bots)]
+        if not strategies:
+            raise Mistake("--bots names no strategy.")
+        participants = participants or len(strategies) + -len(strategies) % len(loaded.open_positions)
+        with progress("Playing", participants * loaded.threads) as advance:
+            result = run_loop(rehearse(loaded, strategies, participants, data, advance))
+        with contextlib.closing(Reader(data)) as reader:
+            decisions = sum(count_decisions(reader.world_events(world)) for world in result.worlds)
+        rows = [
+            {
+                "participant": entrant.client.participant,
+                "strategy": entrant.player.strategy.name,
+                "status": entrant.done and entrant.done["status"],
+                "threads": entrant.threads,
+                "points": plain_number(entrant.points),
+                "money": entrant.done and entrant.done["money"],
+            }
+            for entrant in result.entrants
+        ]
+        totals = f"{counted(decisions, 'decision')} in {counted(len(result.worlds), 'world')}"
+        report(
+            {
+                "study": loaded.name,
+                "seed": result.seed,
+                "worlds": len(result.worlds),
+                "decisions": decisions,
+                "participants": rows,
+            },
+            [
+                *_table(rows),
+                f"{totals}, with seed {result.seed}. For the tables: framasi export {data} --out tables",
+            ],
+        )
+        if errors := Counter(result.worlds.values())["error"]:
+            raise Failure(f"{counted(errors, 'world')} ended with an error.")
+
+
+def _table(rows: list[dict[str, Any]], most: int = 40) -> list[str]:
+    lines = aligned([list(rows[0]), *(list(row.values()) for row in rows[:most])])
+    return lines + [f"  and {len(rows) - most:,} more"] * (len(rows) > most)

@@ -1,0 +1,116 @@
+"""The commands `export`, `replay` and `record`."""
+
+import contextlib
+import dataclasses
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from framasi.cli.common import (
+    DEFAULT_DATA,
+    AsJson,
+    DataArgument,
+    Stopped,
+    Url,
+    aligned,
+    counted,
+    output,
+    progress,
+    run_loop,
+)
+from framasi_games.errors import Mistake, suggest
+
+MOST_DIFFERENCES_SHOWN = 20
+
+Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write to.")]
+
+
+def export(
+    data: DataArgument,
+    out: Out,
+    file_format: Annotated[
+        str, typer.Option("--format", metavar="csv|jsonl", help="The files' format.")
+    ] = "csv",
+    as_json: AsJson = False,
+) -> None:
+    """Write the tables. It is safe while the server runs."""
+    from framasi_server.record.export import FORMATS, write_tables
+    from framasi_server.record.reader import Reader
+    from framasi_server.record.tables import all_rows
+    from framasi_server.record.world_tables import Row
+
+    if file_format not in FORMATS:
+        raise Mistake(f"there is no format `{file_format}`. {suggest(file_format, FORMATS)}")
+
+    def rows() -> Iterator[Row]:
+        for row in all_rows(reader):
+            if row[0] == "worlds":
+                advance()
+            yield row
+
+    with output(as_json) as report, Reader(data) as reader:
+        with progress("Exporting", len(reader.worlds())) as advance:
+            counts = write_tables(rows(), out, file_format)
+        lines = aligned(
+            [(out / f"{table}.{file_format}", counted(count, "row")) for table, count in counts.items()]
+        )
+        report({"out": str(out), "format": file_format, "rows": counts}, lines)
+
+
+def replay(
+    data: DataArgument,
+    study: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--study", metavar="STUDY", help="Use this file's rules, as a game in Python needs. Repeatable."
+        ),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play every world again, and compare it with the record."""
+    from framasi_server.record.audit import audit
+    from framasi_server.record.reader import Reader
+
+    with output(as_json) as report, Reader(data) as reader:
+        with progress("Replaying", len(reader.worlds())) as advance:
+            found = audit(reader, study or [], advance)
+        verdict = counted(len(found.differences), "difference") if found.differences else "the replay agrees"
+        summary = f"{counted(found.worlds, 'world')}, {counted(found.events, 'event')}: {verdict}."
+        report(dataclasses.asdict(found), [*found.differences[:MOST_DIFFERENCES_SHOWN], summary])
+    if found.differences:
+        raise typer.Exit(1)
+
+
+def record(
+    url: Url,
+    out: Out,
+    token: Annotated[
+        str | None,
+        typer.Option(
+            "--token", envvar="FRAMASI_RECORDER_TOKEN", metavar="TOKEN", help="The server's recorder token."
+        ),
+    ] = None,
+    data: Annotated[
+        Path, typer.Option(metavar="DIR", help="Without a token: a folder that holds recorder.token.")
+    ] = DEFAULT_DATA,
+) -> None:
+    """Keep a live second copy of a server's record."""
+    from framasi_agents.messages import Refusal
+    from framasi_agents.recorder import follow
+    from framasi_server.record.copy import RecordCopy
+    from framasi_server.web.server import RECORDER_TOKEN_FILE
+
+    try:
+        token = token or (data / RECORDER_TOKEN_FILE).read_text(encoding="utf-8")
+    except OSError:
+        raise Mistake(
+            f"a recorder needs the token in the server's DATA/{RECORDER_TOKEN_FILE}. "
+            "Give it in FRAMASI_RECORDER_TOKEN or --token, or name that folder with --data."
+        ) from None
+    with contextlib.closing(RecordCopy(out, print)) as copy, contextlib.suppress(Stopped):
+        try:
+            run_loop(follow(url, token.strip(), copy))
+        except Refusal as refusal:
+            raise Mistake(f"the server refused. {refusal}") from None

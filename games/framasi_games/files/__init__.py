@@ -1,0 +1,1 @@
+"""Reading what users write: YAML with line numbers, definitions of games and blocks, and code."""

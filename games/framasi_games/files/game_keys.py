@@ -1,0 +1,214 @@
+"""From a game's definition in a file to the game."""
+
+import dataclasses
+import itertools
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import ConfigDict, Field
+
+from framasi_games.errors import listing, suggest
+from framasi_games.files.document import Spot, parse, typed
+from framasi_games.files.keys import Keys, Name, Names, read, read_points
+from framasi_games.files.sources import Sources
+from framasi_games.games import Game, GameFunction, name_seats
+from framasi_games.normal_form import graph_game, matrix_game
+from framasi_games.values import Points
+
+MAX_GESTURES = 200
+MAX_CELLS = 100_000
+
+_BUNDLED = Path(__file__).parent.parent / "bundled"
+
+
+class _Kind(Keys):
+    model_config = ConfigDict(extra="ignore")
+
+    kind: Literal["graph", "matrix", "python", "file"] | None = None
+    title: Name | None = None
+
+
+class _Definition(_Kind):
+    model_config = ConfigDict(extra="forbid")
+
+
+class _Graph(_Definition):
+    beats: Annotated[dict[Name, Names], Field(min_length=1)]
+    actions: Annotated[list[Name], Field(min_length=1)] | None = None
+    default: Name | None = None
+
+
+class _Matrix(_Definition):
+    actions: Any
+    payoffs: dict[str, Any]
+    default: Any = None
+
+
+class _Use(_Definition):
+    use: Name
+    parameters: dict[Name, Any] = Field({}, alias="with")
+    seats: Any = None
+
+
+class _File(_Definition):
+    path: Name
+
+
+def bundled_games() -> list[str]:
+    return sorted(file.stem for file in _BUNDLED.glob("*.yaml"))
+
+
+def bundled_game(name: str) -> Game:
+    text = (_BUNDLED / f"{name}.yaml").read_text(encoding="utf-8")
+    return read_game(parse(text, name), Sources(_BUNDLED), "")
+
+
+def read_game(spot: Spot, sources: Sources, file: str, included_by: Sequence[str] = ()) -> Game:
+    """Build the game defined at a spot of `file`."""
+    common = read(_Kind, spot, "a game")
+    with spot.blamed():
+        match common.kind:
+            case "graph":
+                game = _graph(spot)
+            case "matrix":
+                game = _matrix(spot)
+            case "python":
+                game = _python(spot, sources, file)
+            case "file":
+                game = _included(spot, sources, [*included_by, file])
+            case None:
+                game = _bundled(spot)
+    return dataclasses.replace(game, rules={**game.rules, "title": common.title}) if common.title else game
+
+
+def _graph(spot: Spot) -> Game:
+    keys = read(_Graph, spot, "a game")
+    gestures = dict.fromkeys(itertools.chain(keys.beats, *keys.beats.values()))
+    actions = list(gestures) if keys.actions is None else _names(spot["actions"], "actions")
+    if len(gestures) > MAX_GESTURES or len(actions) > MAX_GESTURES:
+        raise spot["beats"].mistake(f"a graph may have at most {MAX_GESTURES} gestures.")
+    for winner, losers in keys.beats.items():
+        for loser in losers:
+            if loser == winner:
+                raise spot["beats"][winner].mistake(f"`{winner}` cannot beat itself.")
+            if winner in keys.beats.get(loser, ()):
+                raise spot["beats"][loser].mistake(f"`{winner}` and `{loser}` beat each other.")
+    for index, action in enumerate(actions):
+        if action not in gestures:
+            raise spot["actions"][index].mistake(
+                f"`{action}` is not in `beats`. {suggest(action, gestures)} "
+                f"A gesture that beats nothing is written `{action}: []`."
+            )
+    return graph_game(actions, keys.beats, _default(spot["default"], actions))
+
+
+def _matrix(spot: Spot) -> Game:
+    keys = read(_Matrix, spot, "a game")
+    actions = _actions_by_seat(spot["actions"], spot["payoffs"])
+    if math.prod(map(len, actions.values())) > MAX_CELLS:
+        raise spot["actions"].mistake(f"a matrix may have at most {MAX_CELLS:,} cells.")
+    defaults = {}
+    for seat in keys.default if isinstance(keys.default, dict) else ():
+        if seat not in actions:
+            raise spot["default"][seat].mistake(f"there is no seat `{seat}`. {suggest(seat, actions)}")
+    for seat, options in actions.items():
+        defaults[seat] = _default(
+            spot["default"][seat] if isinstance(keys.default, dict) else spot["default"], options
+        )
+    return matrix_game(actions, _cells(spot["payoffs"], actions, ()), defaults)
+
+
+def _actions_by_seat(spot: Spot, payoffs: Spot) -> dict[str, list[str]]:
+    if isinstance(spot.value, dict):
+        return {seat: _names(spot[seat], seat) for seat in name_seats([str(key) for key in spot.value])}
+    if isinstance(spot.value, list) and spot.value and isinstance(spot.value[0], list):
+        return {seat: _names(spot[i], "actions") for i, seat in enumerate(name_seats(len(spot.value)))}
+    depth, branch = 0, payoffs.value
+    while isinstance(branch, dict) and branch:
+        depth, branch = depth + 1, next(iter(branch.values()))
+    # A cell lists one payoff a seat, which is a surer count than the depth of a faulty first row.
+    count = len(branch) if isinstance(branch, list) and len(branch) > depth else depth
+    return dict.fromkeys(name_seats(max(1, count)), _names(spot, "actions"))
+
+
+def _cells(
+    spot: Spot, actions: dict[str, list[str]], profile: tuple[str, ...]
+) -> dict[tuple[str, ...], list[Points]]:
+    where = f" after {listing(profile)}" if profile else ""
+    if len(profile) == len(actions):
+        if not isinstance(spot.value, list) or len(spot.value) != len(actions):
+            raise spot.mistake(
+                f"the payoffs{where} must be a list of one number for each of {listing(actions)}."
+            )
+        try:
+            return {profile: [read_points(amount) for amount in spot.value]}
+        except ValueError as error:
+            raise spot.mistake(f"a payoff{where} {error}.") from None
+    seat, options = list(actions.items())[len(profile)]
+    if not isinstance(spot.value, dict):
+        raise spot.mistake(f"the payoffs{where} must be a map by the action of seat {seat}.")
+    for action in spot.value:
+        if action not in options:
+            raise spot[action].mistake(f"`{action}` is no action of seat {seat}. {suggest(action, options)}")
+    cells = {}
+    for action in options:
+        if action not in spot.value:
+            raise spot.mistake(f"the payoffs{where} lack the action `{action}` of seat {seat}.")
+        cells.update(_cells(spot[action], actions, (*profile, action)))
+    return cells
+
+
+def _python(spot: Spot, sources: Sources, file: str) -> Game:
+    keys = read(_Use, spot, "a game")
+    with spot["use"].blamed():
+        function = sources.load(keys.use, file)
+    if not isinstance(function, GameFunction):
+        raise spot["use"].mistake(f"{keys.use} is not a game. Put `@framasi.game()` above it.")
+    seats = _names(spot["seats"], "seats") if isinstance(keys.seats, list) else typed(keys.seats)
+    if not isinstance(seats, int | list | None):
+        raise spot["seats"].mistake("`seats` must be a count, or a list of names.")
+    with spot["with"].blamed():
+        return function.bind(typed(keys.parameters and spot["with"].value), seats)
+
+
+def _included(spot: Spot, sources: Sources, included_by: Sequence[str]) -> Game:
+    path = sources.beside(included_by[-1], read(_File, spot, "a game").path)
+    if path in included_by:
+        raise spot["path"].mistake(f"{path} includes itself.")
+    with spot["path"].blamed():
+        return read_game(sources.document(path), sources, path, included_by)
+
+
+def _bundled(spot: Spot) -> Game:
+    if "use" not in spot.value:
+        raise spot.mistake(
+            "a game needs a `kind` (graph, matrix, python or file), or `use` of a bundled game."
+        )
+    keys = read(_Use, spot, "a game")
+    if keys.use not in bundled_games():
+        hint = "Add `kind: python`." if ".py" in keys.use else suggest(keys.use, bundled_games())
+        raise spot["use"].mistake(f"there is no bundled game `{keys.use}`. {hint}")
+    if keys.parameters or keys.seats:
+        raise spot["with" if keys.parameters else "seats"].mistake(f"`{keys.use}` takes no parameters.")
+    return bundled_game(keys.use)
+
+
+def _names(spot: Spot, key: str) -> list[str]:
+    if not isinstance(spot.value, list) or not spot.value:
+        raise spot.mistake(f"`{key}` must be a list of names, such as [left, right].")
+    names: dict[str, None] = {}
+    for index, name in enumerate(spot.value):
+        if not isinstance(name, str) or not name.strip():
+            raise spot[index].mistake(f"item {index + 1} of `{key}` must be a name.")
+        if name.strip() in names:
+            raise spot[index].mistake(f"`{name}` is listed twice in `{key}`.")
+        names[name.strip()] = None
+    return list(names)
+
+
+def _default(spot: Spot, actions: Sequence[str]) -> str:
+    if spot.value is not None and spot.value not in actions:
+        raise spot.mistake(f"the default `{spot.value}` is not an action. {suggest(spot.value, actions)}")
+    return actions[0] if spot.value is None else str(spot.value)

@@ -1,0 +1,104 @@
+"""The files behind a study: their text, kept for the record, and the Python that they hold."""
+
+import codecs
+import hashlib
+import posixpath
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from types import ModuleType
+
+from framasi_games.errors import USER_FAULTS, CodeError, Mistake, suggest
+from framasi_games.files.document import Spot, parse
+
+MAX_FILE_BYTES = 2**20
+
+
+class NeedsCode(Exception):
+    """Recorded sources name Python, which is never run from a record."""
+
+
+class Sources:
+    """Reads files by their path from one folder, and keeps the text of each."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.texts: dict[str, str] = {}
+        self._modules: dict[str, ModuleType] = {}
+
+    @staticmethod
+    def beside(file: str, path: str) -> str:
+        """Resolve a path that `file` names. Backslashes are separators, as Windows users write them."""
+        return posixpath.normpath(posixpath.join(posixpath.dirname(file), path.replace("\\", "/")))
+
+    def text(self, path: str) -> str:
+        if path not in self.texts:
+            self.texts[path] = self._read(path)
+        return self.texts[path]
+
+    def document(self, path: str) -> Spot:
+        return parse(self.text(path), str(self.folder / path))
+
+    def load(self, reference: str, named_in: str = "") -> object:
+        """Give the object that `file.py:name` names. Each file runs once."""
+        file, _, name = reference.rpartition(":")
+        if not file.endswith(".py") or not name.isidentifier():
+            raise Mistake(f"`{reference}` must name a Python file and something in it, as in `mine.py:name`.")
+        path = self.beside(named_in, file)
+        if path not in self._modules:
+            self._modules[path] = self._run(path)
+        module = self._modules[path]
+        if not hasattr(module, name):
+            defined = [key for key, value in vars(module).items() if callable(value) and key[0] != "_"]
+            raise Mistake(f"{file} defines no `{name}`. {suggest(name, defined)}")
+        return getattr(module, name)
+
+    def _read(self, path: str) -> str:
+        file = self.folder / path
+        try:
+            with file.open("rb") as stream:
+                data = stream.read(MAX_FILE_BYTES + 1)
+        except FileNotFoundError:
+            raise Mistake(f"there is no file {file}.") from None
+        except (OSError, ValueError) as error:
+            raise Mistake(f"{file} cannot be read: {getattr(error, 'strerror', error)}.") from None
+        if len(data) > MAX_FILE_BYTES:
+            raise Mistake(f"{file} is larger than the limit of 1 MiB.")
+        return _decode(data, file).replace("\r\n", "\n").replace("\r", "\n")
+
+    def _run(self, path: str) -> ModuleType:
+        text, file = self.text(path), (self.folder / path).resolve()
+        module = ModuleType("framasi_user_" + hashlib.sha256(str(file).encode()).hexdigest()[:12])
+        module.__file__ = str(file)
+        sys.modules[module.__name__] = module  # Dataclasses look their module up.
+        if str(file.parent) not in sys.path:
+            sys.path.append(str(file.parent))  # Last, so that a neighbour never shadows a library.
+        try:
+            exec(compile(text, str(file), "exec"), vars(module))
+        except USER_FAULTS as error:
+            raise Mistake(str(CodeError(f"loading {path}", error))) from None
+        return module
+
+
+class RecordedSources(Sources):
+    """The texts that a record holds. No file is opened and no code is run."""
+
+    def __init__(self, texts: Mapping[str, str]) -> None:
+        super().__init__(Path())
+        self.texts = dict(texts)
+
+    def _read(self, path: str) -> str:
+        raise Mistake(f"the record does not hold {path}.")
+
+    def _run(self, path: str) -> ModuleType:
+        raise NeedsCode(path)
+
+
+def _decode(data: bytes, file: Path) -> str:
+    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        # Guessing a legacy encoding would show participants the wrong letters, silently.
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Spot(None, str(file), line).mistake("this is not UTF-8 text. Save the file as UTF-8.") from None

@@ -1,0 +1,104 @@
+"""A game, and the decorator that makes one from a Python generator."""
+
+import copy
+import inspect
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass
+from string import ascii_lowercase
+from typing import Any, TypeAlias
+
+from framasi_games.errors import Mistake, listing, suggest
+from framasi_games.markup import fill, to_html
+from framasi_games.table import Ask, Table
+from framasi_games.values import Json
+
+Playing: TypeAlias = Generator[Ask, Any, Any]
+
+MAX_SEATS = 1000
+
+
+@dataclass(frozen=True)
+class Game:
+    """The rules of one round.
+
+    `rules` is the description that every seat may see. `identity` is text that differs if play could,
+    apart from the source of a game in Python.
+    """
+
+    seats: tuple[str, ...]
+    play: Callable[[Table], Playing]
+    rules: dict[str, Json]
+    identity: str
+
+
+def name_seats(seats: int | Sequence[str]) -> tuple[str, ...]:
+    """Turn a count into `a`, `b`, ..., `z`, `aa`, ..., or check given names."""
+    count = seats if isinstance(seats, int) else len(seats)
+    if isinstance(seats, str) or not 1 <= count <= MAX_SEATS:
+        raise Mistake(f"seats must be a count from 1 to {MAX_SEATS}, or a list of names.")
+    if isinstance(seats, int):
+        return tuple(_letters(index) for index in range(seats))
+    if len(set(seats)) != count or not all(isinstance(seat, str) and seat for seat in seats):
+        raise Mistake("each seat needs a name of its own, as text.")
+    return tuple(seats)
+
+
+def _letters(index: int) -> str:
+    return (_letters(index // 26 - 1) if index >= 26 else "") + ascii_lowercase[index % 26]
+
+
+@dataclass(frozen=True)
+class GameFunction:
+    """A game in Python whose parameters, and perhaps seats, are still open."""
+
+    function: Callable[..., Playing]
+    seats: tuple[str, ...] | None
+    rules: str
+
+    def __call__(self, table: Table, *arguments: Any, **parameters: Any) -> Playing:
+        """Play it within another game: `yield from other(table)`."""
+        return self.function(table, *arguments, **parameters)
+
+    def bind(self, parameters: Mapping[str, Any], seats: int | Sequence[str] | None = None) -> Game:
+        """Settle the parameters and seats."""
+        values = self._complete(parameters)
+        names = self.seats or name_seats(2 if seats is None else seats)
+        if self.seats and seats is not None and seats != len(names) and name_seats(seats) != names:
+            raise Mistake(f"this game's seats are fixed: {listing(names)}.")
+        text = fill(inspect.cleandoc(self.rules), values)
+        rules = {"kind": "python", "text": text, "html": to_html(text)}
+
+        def play(table: Table) -> Playing:
+            # A game that changes a list parameter must not change it for other worlds.
+            return self.function(table, **copy.deepcopy(dict(parameters)))
+
+        return Game(names, play, rules, repr((self.function.__name__, names, sorted(parameters.items()))))
+
+    def _complete(self, parameters: Mapping[str, Any]) -> dict[str, Any]:
+        declared = list(inspect.signature(self.function).parameters.values())[1:]
+        named = {p.name: p.default for p in declared if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)}
+        for name in parameters:
+            if name not in named and not any(p.kind is p.VAR_KEYWORD for p in declared):
+                raise Mistake(f"the game has no parameter `{name}`. {suggest(name, named)}")
+        values = {**named, **parameters}
+        for name, value in values.items():
+            if value is inspect.Parameter.empty:
+                raise Mistake(f"the game needs the parameter `{name}`. Give it under `with`.")
+        return values
+
+
+def game(
+    *, seats: int | Sequence[str] | None = None, rules: str = ""
+) -> Callable[[Callable[..., Playing]], GameFunction]:
+    """Make a game of a generator function whose first parameter is the table.
+
+    `seats` is a count or a list of names; left out, the study says, and the default is two. `rules` is
+    Markdown, in which `{name}` stands for a parameter.
+    """
+
+    def decorate(function: Callable[..., Playing]) -> GameFunction:
+        if not inspect.isgeneratorfunction(function) or not inspect.signature(function).parameters:
+            raise TypeError(f"{function.__name__} must take the table, and `yield table.ask(...)`")
+        return GameFunction(function, None if seats is None else name_seats(seats), rules)
+
+    return decorate

@@ -1,0 +1,306 @@
+"""What a game can ask. Each question validates an action, describes itself and can be answered at random."""
+
+import math
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import Any, ClassVar
+
+from framasi_games.errors import USER_FAULTS, IllegalAction, brief, listing
+from framasi_games.markup import to_html
+from framasi_games.values import Json, Points, exact, plain, plain_number
+
+FORM_ATTEMPTS = 1000
+
+
+class Question(ABC):
+    """An action has two forms: plain data on the wire and in the record, and what the game gets."""
+
+    kind: ClassVar[str]
+    default: Json
+
+    def __init__(self, name: str, text: str, default: object, otherwise: Json) -> None:
+        if not isinstance(name, str) or not name or not isinstance(text, str):
+            raise ValueError("a question's name and text must be text, and its name not empty")
+        self.name: str = plain(name)
+        self.text: str = plain(text)
+        try:
+            self.default = otherwise if default is None else self.validate(default)
+        except IllegalAction as error:
+            raise ValueError(f"the default of `{name}` is not allowed: {error}") from None
+
+    @abstractmethod
+    def validate(self, action: object) -> Json:
+        """Give the action's wire form, or raise IllegalAction."""
+
+    @abstractmethod
+    def sample(self, rng: random.Random) -> Json:
+        """Draw a legal action, uniformly."""
+
+    @abstractmethod
+    def _details(self) -> dict[str, Json]: ...
+
+    def _for_game(self, action: Json) -> Any:
+        return action
+
+    def _other_than(self, action: Json, rng: random.Random) -> Json:
+        """Give what noise turns an action into."""
+        return action
+
+    def describe(self) -> dict[str, Json]:
+        """Give the `question` of a state."""
+        return self._description
+
+    @cached_property
+    def _description(self) -> dict[str, Json]:
+        wording = {"text": self.text, "html": to_html(self.text)} if self.text else {}
+        return {"kind": self.kind, "name": self.name, **self._details(), "default": self.default, **wording}
+
+
+class _WithOptions(Question):
+    def _set_options(self, options: Iterable[Any] | Mapping[Any, str]) -> None:
+        if isinstance(options, str | set | frozenset):
+            raise ValueError("options must be a list, or a dict of value: label")
+        given = list(options)
+        self._objects = {plain(str(option)): option for option in given}
+        self.options: list[str] = list(self._objects)
+        self.labels: dict[str, str] = {}
+        if isinstance(options, Mapping):
+            self.labels = {str(option): plain(str(label)) for option, label in options.items()}
+        if not given or len(self.options) != len(given):
+            raise ValueError("a question needs at least one option, and no two that are written alike")
+
+    def _option(self, action: object) -> str:
+        if str(action) not in self._objects or (action is None and None not in self._objects.values()):
+            raise IllegalAction(f"{brief(action)} is not an option. Choose from: {listing(self.options)}.")
+        return str(action)
+
+    def _details(self) -> dict[str, Json]:
+        return {"options": self.options, **({"labels": self.labels} if self.labels else {})}
+
+
+class Choice(_WithOptions):
+    """One of some options: a list, or a dict of value: label. The game gets back its own object."""
+
+    kind = "choice"
+
+    def __init__(
+        self,
+        options: Iterable[Any] | Mapping[Any, str],
+        *,
+        name: str = "action",
+        text: str = "",
+        default: object = None,
+    ) -> None:
+        self._set_options(options)
+        super().__init__(name, text, default, self.options[0])
+
+    def validate(self, action: object) -> Json:
+        return self._option(action)
+
+    def sample(self, rng: random.Random) -> Json:
+        return rng.choice(self.options)
+
+    def _for_game(self, action: Json) -> Any:
+        return self._objects[action]
+
+    def _other_than(self, action: Json, rng: random.Random) -> Json:
+        return rng.choice([option for option in self.options if option != action] or [action])
+
+
+class Mix(_WithOptions):
+    """A probability for each option. An option alone stands for certainty."""
+
+    kind = "mix"
+
+    def __init__(
+        self,
+        options: Iterable[Any] | Mapping[Any, str],
+        *,
+        name: str = "action",
+        text: str = "",
+        default: object = None,
+    ) -> None:
+        self._set_options(options)
+        super().__init__(name, text, default, self.validate(self.options[0]))
+
+    def validate(self, action: object) -> Json:
+        shares = dict.fromkeys(self.options, 0.0)
+        for option, share in (action if isinstance(action, Mapping) else {self._option(action): 1}).items():
+            shares[self._option(option)] = float(_number(share))
+        if min(shares.values()) < 0 or not math.isclose(sum(shares.values()), 1, abs_tol=1e-6):
+            raise IllegalAction("The probabilities must not be negative, and must add up to 1.")
+        return shares
+
+    def sample(self, rng: random.Random) -> Json:
+        cuts = [0.0, *sorted(rng.random() for _ in self.options[1:]), 1.0]
+        return {option: cuts[index + 1] - cuts[index] for index, option in enumerate(self.options)}
+
+    def _for_game(self, action: Json) -> Any:
+        return {self._objects[option]: share for option, share in action.items()}
+
+
+class Number(Question):
+    """A number from `low` to `high` in steps of `step`. With `snap`, others round to the nearest step."""
+
+    kind = "number"
+
+    def __init__(
+        self,
+        low: float,
+        high: float,
+        step: float = 1,
+        snap: bool = False,
+        *,
+        name: str = "action",
+        text: str = "",
+        default: object = None,
+    ) -> None:
+        self._low: Points = exact(low)
+        self._high: Points = exact(high)
+        self._step: Points = exact(step)
+        if self._low > self._high or self._step <= 0:
+            raise ValueError(f"Number({low}, {high}, step={step}) needs low <= high and a step above 0")
+        self.low, self.high, self.step = map(plain_number, (self._low, self._high, self._step))
+        self.snap = bool(snap)
+        self._steps = math.floor((self._high - self._low) / self._step + 1e-9)
+        super().__init__(name, text, default, self.low)
+
+    def validate(self, action: object) -> Json:
+        number = _number(action)
+        index = self._nearest(number)
+        # Floats such as 0.1 + 0.2 miss their step, and even the bounds, by a hair.
+        on_step = abs(number - self._low - index * self._step) <= self._step * 1e-9
+        if not on_step and not self._low <= number <= self._high:
+            raise IllegalAction(f"{brief(action)} is not between {self.low} and {self.high}.")
+        if not on_step and not self.snap:
+            raise IllegalAction(
+                f"{brief(action)} is not allowed: count from {self.low} in steps of {self.step}."
+            )
+        return self._at(index)
+
+    def sample(self, rng: random.Random) -> Json:
+        return self._at(rng.randint(0, self._steps))
+
+    def _nearest(self, number: Points) -> int:
+        return max(0, min(self._steps, (2 * (number - self._low) + self._step) // (2 * self._step)))
+
+    def _at(self, index: int) -> int | float:
+        return min(self.high, plain_number(self._low + index * self._step))
+
+    def _other_than(self, action: Json, rng: random.Random) -> Json:
+        if not self._steps:
+            return action
+        return self._at((self._nearest(exact(action)) + rng.randint(1, self._steps)) % (self._steps + 1))
+
+    def _details(self) -> dict[str, Json]:
+        return {"low": self.low, "high": self.high, "step": self.step, "snap": self.snap}
+
+
+class Text(Question):
+    """Free text of at most `max_length` characters."""
+
+    kind = "text"
+
+    def __init__(
+        self, max_length: int = 1000, *, name: str = "action", text: str = "", default: object = None
+    ) -> None:
+        if type(max_length) is not int or not 1 <= max_length <= 10_000:
+            raise ValueError("max_length must be a whole number from 1 to 10000")
+        self.max_length = max_length
+        super().__init__(name, text, default, "")
+
+    def validate(self, action: object) -> Json:
+        if not isinstance(action, str):
+            raise IllegalAction(f"{brief(action)} is not text.")
+        if len(action) > self.max_length:
+            raise IllegalAction(f"The text has {len(action)} characters; at most {self.max_length} fit.")
+        return action
+
+    def sample(self, rng: random.Random) -> Json:
+        return "".join(rng.choices("abcdefghijklmnopqrstuvwxyz", k=min(self.max_length, 8)))
+
+    def _details(self) -> dict[str, Json]:
+        return {"max_length": self.max_length}
+
+
+class Form(Question):
+    """Several questions answered together. `check` gets the answers, and refuses with a message or False."""
+
+    kind = "form"
+
+    def __init__(
+        self,
+        fields: Mapping[str, Question],
+        check: Callable[[dict[str, Any]], str | bool | None] | None = None,
+        *,
+        name: str = "action",
+        text: str = "",
+        default: object = None,
+    ) -> None:
+        self.fields = {plain(str(key)): field for key, field in fields.items()}
+        if not fields or any(isinstance(f, Form) or not isinstance(f, Question) for f in fields.values()):
+            raise ValueError("a form needs at least one field, each a Choice, Number, Text or Mix")
+        self._check = check
+        super().__init__(name, text, default, {key: field.default for key, field in self.fields.items()})
+
+    def validate(self, action: object) -> Json:
+        if not isinstance(action, Mapping) or set(action) != set(self.fields):
+            raise IllegalAction(f"The answer must be a map of exactly these fields: {listing(self.fields)}.")
+        answers = {}
+        for key, field in self.fields.items():
+            try:
+                answers[key] = field.validate(action[key])
+            except IllegalAction as error:
+                raise IllegalAction(f"{key}: {error}") from None
+        if objection := self._objection(answers):
+            raise IllegalAction(objection)
+        return answers
+
+    def sample(self, rng: random.Random) -> Json:
+        for _ in range(FORM_ATTEMPTS):
+            answers = {key: field.sample(rng) for key, field in self.fields.items()}
+            if not self._objection(answers):
+                return answers
+        return self.default
+
+    def _objection(self, answers: Json) -> str | None:
+        try:
+            verdict = self._check(self._for_game(answers)) if self._check else None
+        except USER_FAULTS as error:
+            verdict = f"The answers could not be checked: {error}"
+        if isinstance(verdict, str):
+            return verdict or None
+        return None if verdict is None or verdict else "These answers do not fit together."
+
+    def _for_game(self, action: Json) -> Any:
+        return {key: field._for_game(action[key]) for key, field in self.fields.items()}
+
+    def _details(self) -> dict[str, Json]:
+        fields = {key: {**field.describe(), "name": key} for key, field in self.fields.items()}
+        return {"fields": fields, "checked": self._check is not None}
+
+
+def _number(action: object) -> Points:
+    try:
+        return exact(action)
+    except ValueError as error:
+        raise IllegalAction(f"{error}.") from None
+
+
+def from_description(description: Mapping[str, Json]) -> Question:
+    """Rebuild a question from a state, all but a form's check."""
+    common = {key: description[key] for key in ("name", "text", "default") if key in description}
+    match description["kind"]:
+        case "choice":
+            return Choice(description.get("labels") or description["options"], **common)
+        case "mix":
+            return Mix(description.get("labels") or description["options"], **common)
+        case "number":
+            return Number(*(description[key] for key in ("low", "high", "step", "snap")), **common)
+        case "text":
+            return Text(description["max_length"], **common)
+        case "form":
+            return Form({key: from_description(f) for key, f in description["fields"].items()}, **common)
+    raise ValueError(f"this version knows no question of the kind {description['kind']!r}")

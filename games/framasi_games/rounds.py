@@ -1,0 +1,54 @@
+"""What happened in one round, and how much of it each seat saw."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from framasi_games.values import Json, Points
+
+
+class Move(NamedTuple):
+    """One seat's answer to one question."""
+
+    seat: str
+    question: str
+    source: str
+    intended: Json
+    action: Json
+    # What the other seats saw (None if the action was private), and what this seat saw.
+    observed: Json
+    own_sight: Json
+
+
+class Value(NamedTuple):
+    """Something that a game showed to a seat, or (with no seat) only recorded."""
+
+    seat: str | None
+    name: str
+    value: Json
+
+
+class Round:
+    """One play of a game. It fills as the game runs."""
+
+    __slots__ = ("block", "ends_block", "moves", "number", "payoffs", "seats", "shown", "values")
+
+    def __init__(self, block: int, number: int, seats: Sequence[str]) -> None:
+        self.block = block
+        self.number = number
+        self.seats = seats
+        self.ends_block = False
+        self.moves: list[Move] = []
+        self.payoffs: dict[str, Points] = dict.fromkeys(seats, 0)
+        self.shown: dict[str, dict[str, Json]] = {seat: {} for seat in seats}
+        self.values: list[Value] = []
+
+    def moves_seen_by(self, seat: str) -> list[dict[str, Json]]:
+        """Give the seat's own moves and the others' public ones, in order, as it observed them."""
+        seen = []
+        for move in self.moves:
+            if move.seat == seat:
+                own = {"action": move.own_sight, "counted": move.action, "source": move.source}
+                seen.append({"seat": seat, "question": move.question, **own})
+            elif move.observed is not None:
+                seen.append({"seat": move.seat, "question": move.question, "action": move.observed})
+        return seen

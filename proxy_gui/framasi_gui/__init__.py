@@ -1,0 +1,1 @@
+"""The browser pages. The server reads the files in this folder; there is no Python here."""

@@ -1,0 +1,85 @@
+// A payoff matrix from this seat's side: its actions are the rows, and each row's head is a button.
+
+import { h, set } from "../dom.js";
+import { number } from "../format.js";
+import { who } from "../rounds.js";
+import { words } from "../words.js";
+import { markOptions, optionButton } from "./options.js";
+
+/** @import {Seat} from "../seat.js" */
+/** @import {Board, Choose} from "../types.js" */
+
+const say = words.boards;
+
+/**
+ * @param {Seat} seat
+ * @param {Choose} choose
+ * @returns {Board}
+ */
+export function matrixBoard({ state }, choose) {
+  const { seats, seat: own, rules, bots } = state;
+  const actions = /** @type {Record<string, string[]>} */ (rules.actions);
+  const others = seats.filter((name) => name !== own);
+  const columns = others.reduce(
+    (profiles, name) => profiles.flatMap((profile) => actions[name].map((action) => [...profile, action])),
+    /** @type {string[][]} */ ([[]]),
+  );
+  const buttons = actions[own].map((action, index) => optionButton(action, index, choose));
+
+  const cells = actions[own].map((action) =>
+    columns.map((column) => {
+      const profile = seats.map((name) => (name === own ? action : column[others.indexOf(name)]));
+      const payoffs = /** @type {number[]} */ (profile.reduce((branch, step) => branch[step], rules.payoffs));
+      const theirs = others.map((name) => number(payoffs[seats.indexOf(name)]));
+      const element = h(
+        "td",
+        {},
+        h("strong", {}, number(payoffs[seats.indexOf(own)])),
+        others.length > 0 && h("small", {}, say.theyGet(theirs.join(", "))),
+      );
+      return { profile, element };
+    }),
+  );
+  const rows = cells.map((row, index) =>
+    h("tr", {}, h("th", { scope: "row" }, buttons[index]), ...row.map((cell) => cell.element)),
+  );
+  const above =
+    others.length === 1
+      ? say.chooses(who(others[0], own, { kind: "matrix", bots }, true))
+      : `${say.others} (${others.join(", ")})`;
+  const head = h(
+    "thead",
+    {},
+    h(
+      "tr",
+      {},
+      h("td"),
+      h("th", { scope: "colgroup", colspan: columns.length, class: "eyebrow" }, others.length ? above : ""),
+    ),
+    h(
+      "tr",
+      {},
+      h("th", { scope: "col", class: "eyebrow" }, say.youChoose),
+      ...columns.map((column) => h("th", { scope: "col" }, column.join(", ") || say.yourPoints)),
+    ),
+  );
+  const table = h("table", {}, head, h("tbody", {}, ...rows));
+  const element = h("div", { class: "matrix", role: "region", "aria-label": say.table, tabindex: 0 }, table);
+  element.style.setProperty("--rows", String(rows.length));
+  element.style.setProperty("--columns", String(columns.length));
+
+  return {
+    element,
+    hint: say.matrixHint,
+    update(seat) {
+      const { last, block } = seat.state;
+      markOptions(buttons, seat);
+      rows.forEach((row, index) => set(row, { "data-state": buttons[index].getAttribute("data-state") }));
+      for (const { profile, element } of cells.flat()) {
+        const wasLast =
+          last?.block === block && seats.every((name, index) => last.actions[name] === profile[index]);
+        set(element, { "data-last": wasLast && say.lastCell });
+      }
+    },
+  };
+}

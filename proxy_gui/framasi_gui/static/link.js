@@ -1,0 +1,96 @@
+// The websocket to the server. It reconnects by itself, and notices a connection that has died silently.
+
+const QUIET_MS = 7000;
+const ANSWER_MS = 4000;
+const LONGEST_DELAY_MS = 1500;
+
+export class Link {
+  /** @type {WebSocket | null} */
+  #socket = null;
+  #wanted = false;
+  #delayMs = 100;
+  #timer = 0;
+  #awaitsAnswer = false;
+  #url;
+  #handlers;
+
+  /**
+   * @param {URL} url
+   * @param {{opened: () => void, received: (message: any) => void, lost: () => void}} handlers
+   */
+  constructor(url, handlers) {
+    this.#url = url.href.replace(/^http/, "ws");
+    this.#handlers = handlers;
+    // A tab that slept has neither a trustworthy socket nor a trustworthy clock. The pong mends the clock.
+    for (const name of ["visibilitychange", "resume"]) document.addEventListener(name, () => this.#check());
+    for (const name of ["online", "pageshow"]) addEventListener(name, () => this.#check());
+    addEventListener("offline", () => this.#wanted && this.#lose());
+  }
+
+  open() {
+    if (this.#wanted) return;
+    this.#wanted = true;
+    this.#connect();
+  }
+
+  close() {
+    this.#wanted = false;
+    this.#discard();
+  }
+
+  /**
+   * Send if there is a connection. Whatever matters is sent again after the next welcome.
+   * @param {object} message
+   */
+  send(message) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return;
+    this.#socket.send(JSON.stringify(message));
+    if (!this.#awaitsAnswer) this.#after(ANSWER_MS, () => this.#lose());
+    this.#awaitsAnswer = true;
+  }
+
+  #connect() {
+    this.#discard();
+    const socket = (this.#socket = new WebSocket(this.#url));
+    this.#after(2 * ANSWER_MS, () => this.#lose());
+    socket.onopen = () => this.#handlers.opened();
+    socket.onclose = () => this.#lose();
+    socket.onmessage = (event) => {
+      this.#delayMs = 100;
+      this.#awaitsAnswer = false;
+      this.#after(QUIET_MS, () => this.#check());
+      this.#handlers.received(JSON.parse(event.data));
+    };
+  }
+
+  #check() {
+    if (!this.#wanted) return;
+    if (this.#socket) this.send({ type: "ping", ref: "ping" });
+    else this.#connect();
+  }
+
+  #lose() {
+    this.#discard();
+    this.#after(this.#delayMs * (0.5 + Math.random() / 2), () => this.#connect());
+    this.#delayMs = Math.min(LONGEST_DELAY_MS, this.#delayMs * 2);
+    this.#handlers.lost();
+  }
+
+  #discard() {
+    clearTimeout(this.#timer);
+    this.#awaitsAnswer = false;
+    if (!this.#socket) return;
+    this.#socket.onopen = this.#socket.onclose = this.#socket.onmessage = null;
+    this.#socket.close();
+    this.#socket = null;
+  }
+
+  /**
+   * @param {number} delayMs
+   * @param {() => void} then
+   */
+  #after(delayMs, then) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(then, delayMs);
+  }
+}

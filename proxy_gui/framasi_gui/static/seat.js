@@ -1,0 +1,116 @@
+// What this participant knows of its world, and the choice that it is trying to make.
+
+import { words } from "./words.js";
+
+/** @import {Act, Contracted, PastRound, State} from "./types.js" */
+
+const HISTORY_KEPT = 12;
+
+export class Seat {
+  /** @type {PastRound[]} */
+  history = [];
+  /** The kind of game that `state.last` was a round of, which may be the block before. */
+  lastKind = "";
+  /** The server's objection to the latest act. */
+  objection = "";
+  /** When the turn or the pause ends, on `performance.now()`, which a wrong system clock does not touch. */
+  endsAt = 0;
+  #askedAt = 0;
+  #objectionLasts = 0;
+  #slot;
+
+  /**
+   * @param {Contracted} contract
+   * @param {State} state
+   * @param {{value: Act | null}} slot Keeps the pending act through a reload.
+   */
+  constructor(contract, state, slot) {
+    this.contract = contract;
+    this.state = state;
+    this.#slot = slot;
+    this.#askedAt = performance.now();
+    this.see(state);
+  }
+
+  /** The act that has been sent and not yet answered, even if its turn has closed. */
+  get unanswered() {
+    return this.#slot.value;
+  }
+
+  /** The unanswered act, if it is for the open turn. */
+  get pending() {
+    const act = this.#slot.value;
+    return act && this.state.question && act.world === this.state.world && act.turn === this.state.turn
+      ? act
+      : null;
+  }
+
+  get block() {
+    return this.contract.terms.blocks[this.state.block - 1];
+  }
+
+  get mayChoose() {
+    const decided = this.state.choice !== null || this.pending !== null;
+    return this.state.question !== null && (this.block.timer.close === "deadline" || !decided);
+  }
+
+  /** @param {State} state Its rules, seats and bots stand until a later state brings others. */
+  see(state) {
+    const before = this.state;
+    if (state.turn !== before.turn) this.#askedAt = performance.now();
+    if (state.turn > this.#objectionLasts) this.objection = "";
+    if (state.history || state.block !== before.block) this.history = state.history ?? [];
+    this.state = { ...before, ...state };
+    const last = state.last;
+    if (last?.block === state.block) this.lastKind = this.state.rules.kind;
+    else if (last?.block === before.block) this.lastKind = before.rules.kind;
+    if (last?.block === state.block && last.round > (this.history.at(-1)?.round ?? 0))
+      this.history.push(last);
+    this.history = this.history.slice(-HISTORY_KEPT);
+    this.setClock(state.remaining_ms ?? state.next_round_ms ?? 0);
+  }
+
+  /** @param {number} remainingMs */
+  setClock(remainingMs) {
+    this.endsAt = performance.now() + remainingMs;
+  }
+
+  /**
+   * Make the act for a choice, and remember it until it is answered.
+   * @param {any} action
+   * @param {string} device
+   */
+  choose(action, device) {
+    const { world, turn } = this.state;
+    const client_ms = Math.round(performance.now() - this.#askedAt);
+    const ref = `act ${Math.random().toString(36).slice(2)}`;
+    this.objection = "";
+    return (this.#slot.value = /** @type {Act} */ ({
+      type: "act",
+      world,
+      turn,
+      action,
+      device,
+      client_ms,
+      ref,
+    }));
+  }
+
+  /** @param {{world: string, turn: number, action: any, ref: string}} ack */
+  acknowledge(ack) {
+    if (ack.ref === this.unanswered?.ref) this.#slot.value = null;
+    if (ack.world === this.state.world && ack.turn === this.state.turn && this.state.question) {
+      this.state.choice = ack.action;
+    }
+  }
+
+  /** @param {{code: string, message: string, ref: string}} error */
+  refuse(error) {
+    const act = this.unanswered;
+    if (error.ref !== act?.ref) return;
+    this.#slot.value = null;
+    if (act.world !== this.state.world) return;
+    this.objection = error.code === "stale_turn" ? words.play.tooLate : error.message;
+    this.#objectionLasts = this.state.turn;
+  }
+}

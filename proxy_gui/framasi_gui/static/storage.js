@@ -1,0 +1,68 @@
+// What the browser remembers: who this is, and a choice that has not been acknowledged.
+
+const RETURN_WITHIN_MS = 30 * 60 * 1000;
+
+/** A value in web storage. Where a browser refuses storage, it lasts as long as the page. */
+class Slot {
+  /** @type {any} */
+  #fallback = null;
+  #area;
+  #key;
+
+  /**
+   * @param {"localStorage" | "sessionStorage"} area
+   * @param {string} key
+   */
+  constructor(area, key) {
+    this.#area = area;
+    this.#key = key;
+  }
+
+  get value() {
+    try {
+      return JSON.parse(window[this.#area].getItem(this.#key) ?? "null") ?? this.#fallback;
+    } catch {
+      return this.#fallback;
+    }
+  }
+
+  set value(value) {
+    try {
+      if (value === null) window[this.#area].removeItem(this.#key);
+      else window[this.#area].setItem(this.#key, JSON.stringify(value));
+      this.#fallback = null;
+    } catch {
+      this.#fallback = value;
+    }
+  }
+}
+
+export class Storage {
+  #left;
+
+  /**
+   * Under a label the whole browser is one participant. Without one, each tab is its own.
+   * @param {string | null} label
+   */
+  constructor(label) {
+    const key = `framasi ${location.pathname} ${label ?? ""}`;
+    this.token = new Slot(label ? "localStorage" : "sessionStorage", `${key} token`);
+    this.pending = new Slot("sessionStorage", `${key} pending`);
+    this.#left = new Slot("localStorage", `${key} left`);
+  }
+
+  /** Leave a note, in case this tab is being closed by mistake. */
+  noteLeaving() {
+    this.#left.value = { token: this.token.value, at: Date.now() };
+  }
+
+  /** The token of a tab that was closed in mid-play a short while ago. */
+  get leftToken() {
+    const note = this.#left.value;
+    return note && Date.now() - note.at < RETURN_WITHIN_MS ? note.token : null;
+  }
+
+  noteBack() {
+    if (this.#left.value?.token === this.token.value) this.#left.value = null;
+  }
+}

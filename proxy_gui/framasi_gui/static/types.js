@@ -1,0 +1,45 @@
+// The shapes of the protocol's messages, for the type checker. docs/protocol.md gives their meaning.
+
+/**
+ * @typedef {{seconds: number | null, close: string, on_timeout: string, pause: number}} Timer
+ * @typedef {{win: string, draw: string, loss: string}} Prizes
+ * @typedef {{currency: string | null, show_up: string, per_point: string, per_round: Prizes,
+ *   per_thread: Prizes, pay: string, minimum: string, round_up_to: string | null}} Payment
+ * @typedef {number | Record<string, number>} Chance
+ * @typedef {{rounds: number, continuation: number | null, seconds: number | null, feedback: string, timer: Timer,
+ *   noise: {act: Chance, observe: Chance} | null}} Block
+ * @typedef {{title: string, threads: number, seats: string[], bots: string[], timer: Timer,
+ *   blocks: Block[], payment: Payment}} Terms
+ * @typedef {{studies: {study: string, terms: Terms}[], demo: boolean}} Studies
+ *
+ * @typedef {{kind: string, name: string, default: any, html?: string, options: string[],
+ *   labels?: Record<string, string>, low: number, high: number, step: number, snap: boolean,
+ *   max_length: number, fields: Record<string, Question>}} Question
+ * @typedef {{kind: string, title?: string, actions: any, beats: Record<string, string[]>, payoffs: any,
+ *   html: string}} Rules
+ * @typedef {{seat: string, question: string, action: any, counted?: any, source?: string}} Move
+ * @typedef {{block: number, round: number, seat: string, actions: Record<string, any>, moves: Move[],
+ *   payoff: number | null, block_payoff?: number, result: string | null,
+ *   shown: Record<string, any>}} PastRound
+ *
+ * @typedef {{world: string, thread: number, terms: Terms, money_before: string | null}} Contracted
+ * @typedef {{world: string, seat: string, thread: number, block: number, round: number,
+ *   rounds: number | null, turn: number, question: Question | null, choice: any,
+ *   fallback: {source: string, action: any} | null, remaining_ms: number | null,
+ *   next_round_ms: number | null, held: boolean, shown: Record<string, any>, moves: Move[],
+ *   last: PastRound | null, balance: number | null, money: string | null, rules: Rules, seats: string[],
+ *   bots: string[], history?: PastRound[]}} State
+ * @typedef {{world: string, reason: string, last: PastRound | null, balance: number, result: string | null,
+ *   money: string | null, threads_left: number}} Ended
+ * @typedef {{status: string, money: string, parts: Record<string, string>}} Done
+ * @typedef {{type: "act", world: string, turn: number, action: any, device: string, client_ms: number,
+ *   ref: string}} Act
+ */
+
+/**
+ * What draws a game and takes its input.
+ * @typedef {{element: HTMLElement, hint: string, update: (seat: import("./seat.js").Seat) => void}} Board
+ * @typedef {(action: any, event: Event) => void} Choose
+ */
+
+export {};

@@ -1,0 +1,1 @@
+"""The server: studies, the directory, worlds, the record, the export and the web app."""

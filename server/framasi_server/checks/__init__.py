@@ -1,0 +1,1 @@
+"""What `framasi check` finds out about a study before anyone is paid."""

@@ -1,0 +1,161 @@
+"""How long a study lasts and what it can cost."""
+
+import dataclasses
+import subprocess
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from os import environ
+from pathlib import Path
+from typing import Any
+
+from framasi_games.blocks import Block
+from framasi_games.errors import Mistake
+from framasi_games.values import Points, exact
+from framasi_server.checks.trial import fingerprint, play_trial
+from framasi_server.play.events import Event
+from framasi_server.play.participants import Participant
+from framasi_server.studies.loading import load_study
+from framasi_server.studies.payment import results
+from framasi_server.studies.study import Study
+
+LONGEST_TRIAL_BLOCK = 500
+TRIAL_DECISIONS = 8000
+MOST_TRIALS = 200
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """For one participant. None stands for no limit, or for what cannot be known."""
+
+    rounds: float
+    seconds: float | None
+    # Whether every turn lasts its full time. If not, `seconds` is the most.
+    paced: bool
+    least: str
+    most: str | None
+    random_mean: str | None
+    random_range: tuple[str, str] | None
+    threads_tried: int
+
+
+def forecast(source: str, study: Study) -> Forecast:
+    """Play the study with random bots. Raises Mistake if it fails."""
+    short = _shortened(study)
+    rounds = sum(block.expected_rounds for block in short.blocks)
+    count = max(1, min(MOST_TRIALS, int(TRIAL_DECISIONS / rounds / len(study.seats))))
+    trials = [play_trial(short, str(number)) for number in range(count)]
+    for number in range(min(count, 10)):
+        play_trial(short, f"silent {number}", silence=0.3)
+    if any(block.game.rules["kind"] == "python" for block in study.blocks):
+        _check_deterministic(source)
+    totals = _random_totals(study, trials) if short.blocks == study.blocks else []
+    least, most = _money_bounds(study)
+    text, unit = study.payment.text, Decimal(10) ** -study.payment.digits
+    return Forecast(
+        rounds=study.threads * sum(block.expected_rounds for block in study.blocks),
+        seconds=_seconds(study, trials),
+        paced=all(timer.close == "deadline" for timer in study.timers),
+        least=least,
+        most=most,
+        random_mean=text((sum(totals, Decimal(0)) / len(totals)).quantize(unit)) if totals else None,
+        random_range=(text(min(totals)), text(max(totals))) if totals else None,
+        threads_tried=count,
+    )
+
+
+def _shortened(study: Study) -> Study:
+    def shorten(block: Block) -> Block:
+        continuation = block.continuation and min(block.continuation, 1 - 1 / LONGEST_TRIAL_BLOCK)
+        return dataclasses.replace(
+            block, rounds=min(block.rounds, LONGEST_TRIAL_BLOCK), continuation=continuation
+        )
+
+    return dataclasses.replace(study, blocks=tuple(map(shorten, study.blocks)))
+
+
+def _check_deterministic(source: str) -> None:
+    """Other processes hash text differently, so the order of a set shows up too."""
+    command = [sys.executable, "-m", __name__, source]
+    runs = [
+        subprocess.Popen(command, env={**environ, "PYTHONHASHSEED": seed}, stdout=subprocess.PIPE, text=True)
+        for seed in "123"
+    ]
+    if len({tuple(run.communicate()[0].splitlines()[-1:]) for run in runs}) > 1:
+        raise Mistake(
+            f"a game of {Path(source).name} is not deterministic, so its worlds could not be resumed. "
+            "Take all chance from `table.rng`, and depend on neither the time, global variables nor the "
+            "order of a set."
+        )
+
+
+def _seconds(study: Study, trials: Sequence[list[Event]]) -> float | None:
+    counts = Counter((e.type, e.data["block"]) for events in trials for e in events if "block" in e.data)
+    total_ms = 0.0
+    for number, (block, timer) in enumerate(zip(study.blocks, study.timers, strict=True), 1):
+        if timer.turn_ms is None:
+            return None
+        turns = counts["closed", number] / counts["round_ended", number]
+        total_ms += block.expected_rounds * (turns * timer.turn_ms + timer.pause_ms)
+    return study.threads * (total_ms - study.timers[-1].pause_ms) / 1000
+
+
+def _random_totals(study: Study, trials: Sequence[list[Event]]) -> list[Decimal]:
+    settled = [{e.participant: e for e in events if e.type == "settled"} for events in trials]
+    totals = []
+    for first in range(len(trials)):
+        for seat in (study.seats[position] for position in study.open_positions):
+            threads = [settled[(first + thread) % len(trials)][seat] for thread in range(study.threads)]
+            totals.append(Decimal(Participant(seat, threads).reckon(study.payment, first)["money"]))
+    return totals
+
+
+def _money_bounds(study: Study) -> tuple[str, str | None]:
+    """Bound the total of someone who finishes. A game in Python leaves only the minimum known."""
+    payment = study.payment
+    floor = payment.settle([payment.minimum])["total"]
+    if any(block.game.rules["kind"] == "python" for block in study.blocks):
+        return floor, None
+    prizes = [payment.per_thread.win, payment.per_thread.draw, payment.per_thread.loss]
+    bounds: list[str | None] = []
+    for pick, sign in ((min, -1), (max, 1)):
+        rounds = [pick(_round_money(study, block)) for block in study.blocks]
+        if payment.pay == "random_round":
+            earned = pick(rounds) + study.threads * pick(prizes)
+        elif any(
+            block.continuation and sign * money > 0 for block, money in zip(study.blocks, rounds, strict=True)
+        ):
+            bounds.append(None)
+            continue
+        else:
+            thread = sum(
+                block.rounds * money for block, money in zip(study.blocks, rounds, strict=True)
+            ) + pick(prizes)
+            earned = thread * (study.threads if payment.pay == "all" else 1)
+        bounds.append(payment.settle([earned])["total"])
+    return bounds[0] or floor, bounds[1]
+
+
+def _round_money(study: Study, block: Block) -> Iterator[Decimal]:
+    payment, rules = study.payment, block.game.rules
+    if rules["kind"] == "graph":
+        cells: list[list[Points]] = [[0, 0], [1, -1], [-1, 1]] if any(rules["beats"].values()) else [[0, 0]]
+    else:
+        cells = list(_cells(rules["payoffs"]))
+    for cell in cells:
+        for position in study.open_positions:
+            yield payment.earned(cell[position], getattr(payment.per_round, results(cell)[position]))
+
+
+def _cells(payoffs: Any) -> Iterator[list[Points]]:
+    if isinstance(payoffs, list):
+        yield [exact(amount) for amount in payoffs]
+    else:
+        for branch in payoffs.values():
+            yield from _cells(branch)
+
+
+if __name__ == "__main__":
+    print("\n" + fingerprint(_shortened(load_study(sys.argv[1]))))

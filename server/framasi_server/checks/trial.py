@@ -1,0 +1,86 @@
+"""Playing one world with bots, on a made-up clock."""
+
+import copy
+import hashlib
+import random
+
+from framasi_agents.messages import Refusal, State
+from framasi_agents.player import Player
+from framasi_agents.strategies.naming import find_strategy
+from framasi_agents.wire import to_json
+from framasi_games.errors import CodeError, Mistake
+from framasi_games.files.sources import RecordedSources
+from framasi_server.play.events import Event
+from framasi_server.play.world import World
+from framasi_server.studies.study import Study
+
+MAX_EVENTS_IN_ROUND = 50_000
+# Where a game runs on the clock, acts must take time, or its seconds would never run out.
+ACT_MS = 250
+
+
+def play_trial(study: Study, seed: str, silence: float = 0) -> list[Event]:
+    """Give the events of one thread. Open seats play at random, and miss this share of their timed turns.
+
+    Raises Mistake if the game or a house bot fails.
+    """
+    at_random = find_strategy("random", RecordedSources({}))
+    strategies = [study.bots[p].strategy if p in study.bots else at_random for p in range(len(study.seats))]
+    players = [Player(strategy or at_random, f"{seed}:{p}") for p, strategy in enumerate(strategies)]
+    who = {"agent": "bot", "strategy": None, "device": None, "thread": 1, "house": False, "disclosed": True}
+    seats = [{"participant": name, **who} for name in study.seats]
+    world = World(study, Event(0, "world_started", "trial", None, {"seed": seed, "seats": seats}))
+    try:
+        _play(world, players, random.Random(seed), silence)
+    except CodeError as error:
+        raise Mistake(str(error)) from None
+    ending = world.events[-1].data
+    if ending["reason"] == "error":
+        raise Mistake(f"{ending['cause']}\n{ending.get('details', '')}".rstrip())
+    return world.events
+
+
+def fingerprint(study: Study) -> str:
+    """Digest a few trials. It differs from one process to the next if a game is not deterministic."""
+    events = [event[:5] for seed in "abc" for event in play_trial(study, seed)]
+    return hashlib.sha256(to_json(events).encode()).hexdigest()
+
+
+def _play(world: World, players: list[Player], rng: random.Random, silence: float) -> None:
+    now = round_began = read = 0
+    to_answer: dict[int, State] = {}
+    while not world.ended:
+        for seat, state in world.states:
+            asked = (
+                players[seat.position].respond(copy.deepcopy(state)) is not None and state["choice"] is None
+            )
+            timed = state["remaining_ms"] is not None and seat.position not in world.study.bots
+            to_answer.pop(seat.position, None)
+            if asked and not (timed and rng.random() < silence):
+                to_answer[seat.position] = state
+        world.states = []
+        if any(event.type == "round_ended" for event in world.events[read:]):
+            round_began = len(world.events)
+        read = len(world.events)
+        due = world.clocks.wake_at()
+        now += ACT_MS if world.clocks.bell_at else 0
+        if to_answer and (due is None or now < due):
+            position = rng.choice(list(to_answer))
+            _act(world, position, players[position], to_answer.pop(position), now)
+        else:
+            now = max(now, due or 0)
+            world.handle("timer", None, {}, now)
+        if len(world.events) - round_began > MAX_EVENTS_IN_ROUND:
+            raise Mistake("a round went on for thousands of turns of random play, and did not end.")
+
+
+def _act(world: World, position: int, player: Player, state: State, now: int) -> None:
+    participant = world.seats[position].participant
+    while True:
+        try:
+            action, _ = world.admit(participant, state["turn"], player.respond(state))
+        except Refusal as refusal:
+            player.refused(str(refusal))
+        else:
+            data = {"turn": state["turn"], "action": action, "device": None, "client_ms": None}
+            return world.handle("acted", participant, data, now)

@@ -1,0 +1,76 @@
+"""The points and money of one world's seats."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any
+
+from framasi_games.values import Points, plain_number
+from framasi_server.studies.payment import Payment, Prizes, results
+
+
+@dataclass(slots=True)
+class Account:
+    balance: Points = 0
+    block_points: Points = 0
+    prizes: Decimal = Decimal(0)
+    money: Decimal = Decimal(0)
+    # Kept only where one round is drawn for payment.
+    round_money: list[Decimal] = field(default_factory=list)
+    settled: bool = False
+
+
+class Ledger:
+    def __init__(self, payment: Payment, seats: int, seed: str) -> None:
+        self.payment = payment
+        self.accounts = [Account() for _ in range(seats)]
+        self._seed = seed
+        self._round_prizes = payment.per_round != Prizes()
+
+    def book(self, payoffs: Sequence[Points], complete: bool) -> list[dict[str, Any]]:
+        """Add a round, and give each seat's line. A round that was cut short wins no prize.
+
+        A line has a `result` only where prizes depend on it: otherwise it would tell of others' payoffs.
+        """
+        outcomes = results(payoffs) if complete and self._round_prizes else [None] * len(payoffs)
+        lines = []
+        for account, payoff, result in zip(self.accounts, payoffs, outcomes, strict=True):
+            account.balance += payoff
+            account.block_points += payoff
+            prize = getattr(self.payment.per_round, result) if result else Decimal(0)
+            if not account.settled:
+                account.prizes += prize
+                account.money = self.payment.earned(account.balance, account.prizes)
+                if complete and self.payment.pay == "random_round":
+                    account.round_money.append(self.payment.earned(payoff, prize))
+            lines.append(
+                {
+                    "payoff": plain_number(payoff),
+                    "result": result,
+                    "balance": plain_number(account.balance),
+                    "money": self.payment.text(account.money),
+                }
+            )
+        return lines
+
+    def settle(self, position: int, finished: bool) -> dict[str, Any]:
+        """Close an account, and give its part of the event `settled`."""
+        account, payment = self.accounts[position], self.payment
+        account.settled = True
+        result = None
+        if finished and payment.per_thread != Prizes():
+            result = results([other.balance for other in self.accounts])[position]
+        prize = getattr(payment.per_thread, result) if result else Decimal(0)
+        statement: dict[str, Any] = {
+            "balance": plain_number(account.balance),
+            "result": result,
+            "thread_prize": payment.text(prize),
+            "money": payment.text(payment.earned(account.balance, account.prizes + prize)),
+        }
+        if rounds := len(account.round_money):
+            # One candidate from each world is enough for a uniform draw over all of a person's rounds.
+            index = random.Random(f"{self._seed}:pay:{position}").randrange(rounds)
+            money = payment.text(account.round_money[index])
+            statement["candidate"] = {"round": index + 1, "of": rounds, "money": money}
+        return statement

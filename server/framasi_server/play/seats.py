@@ -1,0 +1,115 @@
+"""A seat in a live world, and its open turn."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from framasi_agents.messages import PastRound
+from framasi_games.errors import IllegalAction
+from framasi_games.questions import Form, Question
+from framasi_games.rounds import Move
+from framasi_games.values import Json
+
+
+@dataclass(slots=True)
+class Turn:
+    number: int
+    question: Question
+    opened_at: int
+    # None without a time limit.
+    deadline: int | None
+    interrupted: bool
+    choice: Json = None
+    device: str | None = None
+    client_ms: float | None = None
+    first_at: int | None = None
+    final_at: int | None = None
+    revisions: int = 0
+
+    def choose(self, action: Json, device: str | None, client_ms: float | None, now: int) -> None:
+        if self.choice is None:
+            self.first_at = now
+        else:
+            self.revisions += 1
+        self.choice, self.device, self.client_ms, self.final_at = action, device, client_ms, now
+
+    def holds(self, action: object) -> bool:
+        """Whether this action is the one in force."""
+        try:
+            return self.choice is not None and self.question.validate(action) == self.choice
+        except IllegalAction:
+            return False
+
+
+@dataclass(slots=True)
+class Seat:
+    """Up to `disclosed`, the fields are those of the event `world_started`."""
+
+    position: int
+    participant: str
+    agent: str
+    strategy: str | None
+    device: str | None
+    thread: int
+    house: bool
+    disclosed: bool
+
+    connected: bool = True
+    # When the dropout clock runs out. `dropped` ends with a return; `left` is for good.
+    drops_at: int | None = None
+    dropped: bool = False
+    left: bool = False
+
+    turns: int = 0
+    turn: Turn | None = None
+    # The latest closed turn in which the seat chose, for an act that is sent again.
+    answered: Turn | None = None
+    last_counted: dict[str, Json] = field(default_factory=dict)
+
+    last: PastRound | None = None
+    history: list[PastRound] = field(default_factory=list)
+    # What the seat was last told, so that it hears of changes only.
+    told: object = None
+    told_block: int = 0
+
+    def fallback(self, on_timeout: str) -> dict[str, Json]:
+        """Say what stands in if the open turn runs out."""
+        assert self.turn is not None
+        question = self.turn.question
+        if on_timeout in ("random", "forfeit"):
+            return {"source": on_timeout, "action": None}
+        if on_timeout == "last" and question.name in self.last_counted:
+            try:
+                return {"source": "last", "action": question.validate(self.last_counted[question.name])}
+            except IllegalAction:
+                pass
+        return {"source": "default", "action": question.default}
+
+    def close_turn(self, move: Move) -> dict[str, Any]:
+        """Close the open turn with this move, and give its entry in the event `closed`."""
+        turn, self.turn = self.turn, None
+        assert turn is not None
+        if turn.choice is not None:
+            self.answered = turn
+        self.last_counted[turn.question.name] = move.action
+        question = turn.question
+        return {
+            "position": self.position,
+            "seat": move.seat,
+            "turn": turn.number,
+            "question": question.name,
+            "kind": {key: f.kind for key, f in question.fields.items()}
+            if isinstance(question, Form)
+            else question.kind,
+            "action": move.action,
+            "intended": move.intended,
+            "observed": move.observed,
+            "source": move.source,
+            "device": turn.device or self.device,
+            "revisions": turn.revisions,
+            "first_ms": None if turn.first_at is None else turn.first_at - turn.opened_at,
+            "response_ms": None if turn.final_at is None else turn.final_at - turn.opened_at,
+            "client_ms": turn.client_ms,
+            "opened_at": turn.opened_at,
+            "connected": self.connected,
+            "interrupted": turn.interrupted,
+        }

@@ -1,0 +1,95 @@
+"""The one exit: everything that a seat learns of its world is made here."""
+
+from collections.abc import Sequence
+from typing import Any, cast
+
+from framasi_agents.messages import PastRound, State
+from framasi_games.driver import Driver
+from framasi_games.values import plain_number
+from framasi_server.play.clocks import Clocks
+from framasi_server.play.ledger import Ledger
+from framasi_server.play.seats import Seat
+
+
+class Sight:
+    def __init__(
+        self, world: str, seats: Sequence[Seat], driver: Driver, clocks: Clocks, ledger: Ledger
+    ) -> None:
+        self._world = world
+        self._seats = seats
+        self._driver = driver
+        self._clocks = clocks
+        self._ledger = ledger
+        # The kinds of `feedback` under which payoffs are still being kept from the seats.
+        self._untold: set[str] = set()
+
+    def observe_round(self, lines: Sequence[dict[str, Any]]) -> None:
+        """Let each seat see the round that just ended, given the ledger's lines for it."""
+        past, feedback = self._driver.round, self._driver.block.feedback
+        self._untold.add(feedback)
+        self._untold -= {"round", "block"} if past.ends_block else {"round"}
+        told = feedback not in self._untold or self._driver.finished
+        for seat, name, line, account in zip(
+            self._seats, past.seats, lines, self._ledger.accounts, strict=True
+        ):
+            moves = past.moves_seen_by(name)
+            last: PastRound = {
+                "block": past.block,
+                "round": past.number,
+                "seat": name,
+                "actions": {move["seat"]: move["action"] for move in moves},
+                "moves": moves,
+                "payoff": line["payoff"] if told else None,
+                "result": line["result"] if told else None,
+                "shown": past.shown[name],
+            }
+            if past.ends_block:
+                if told:
+                    last["block_payoff"] = plain_number(account.block_points)
+                account.block_points = 0
+            if past.number == 1:
+                seat.history = []
+            seat.last = last
+            seat.history.append(last)
+
+    def state(self, seat: Seat, now: int, resumed: bool = False) -> State | None:
+        """Give the seat's state, or None if nothing that it can see has changed."""
+        current, block, clocks, turn = self._driver.round, self._driver.block, self._clocks, seat.turn
+        name, paused = current.seats[seat.position], clocks.next_round_at is not None
+        account, payment = self._ledger.accounts[seat.position], self._ledger.payment
+        knows = not self._untold and (seat.last is not None or block.feedback == "round")
+        visible = {
+            "type": "state",
+            "world": self._world,
+            "seat": name,
+            "thread": seat.thread,
+            "block": current.block,
+            "game": block.name,
+            "round": current.number,
+            "rounds": block.rounds if block.continuation is None else None,
+            "turn": seat.turns,
+            "question": turn.question.describe() if turn else None,
+            "fallback": seat.fallback(clocks.timer.on_timeout) if turn and turn.deadline else None,
+            "held": clocks.held,
+            "shown": dict(current.shown[name]),
+            "moves": [] if paused else current.moves_seen_by(name),
+            "last": seat.last,
+            "balance": plain_number(account.balance) if knows else None,
+            "money": payment.text(account.money) if knows and payment.pay == "all" else None,
+        }
+        told = (visible, turn and (clocks.bell_at or turn.deadline), clocks.next_round_at)
+        if told == seat.told and not resumed:
+            return None
+        state = {
+            **visible,
+            "choice": turn.choice if turn else None,
+            "remaining_ms": clocks.remaining_ms(turn, now),
+            "next_round_ms": clocks.next_round_ms(now),
+        }
+        if resumed or seat.told_block != current.block:
+            bots = [current.seats[other.position] for other in self._seats if other.disclosed]
+            state.update(rules=block.game.rules, seats=list(current.seats), bots=bots)
+        if resumed:
+            state["history"] = [past for past in seat.history if past["block"] == current.block]
+        seat.told, seat.told_block = told, current.block
+        return cast(State, state)

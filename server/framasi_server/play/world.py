@@ -1,0 +1,279 @@
+"""The world: it hosts one thread for one group."""
+
+import random
+from typing import Any
+
+from framasi_agents.messages import Refusal, State
+from framasi_games.driver import Driver
+from framasi_games.errors import CodeError, IllegalAction
+from framasi_games.rounds import Move
+from framasi_games.table import Ask
+from framasi_games.values import Json
+from framasi_server.play.clocks import Clocks
+from framasi_server.play.events import Event
+from framasi_server.play.ledger import Ledger
+from framasi_server.play.seats import Seat, Turn
+from framasi_server.play.sight import Sight
+from framasi_server.studies.study import Study
+from framasi_server.studies.timer import to_ms
+
+
+class World:
+    """Changes only through `handle`, and is a pure function of the inputs that it was handed.
+
+    After each call, the caller takes `events` for the record and `states` for the seats.
+    """
+
+    def __init__(self, study: Study, started: Event) -> None:
+        assert started.world is not None
+        self.id, self.study, self.seed = started.world, study, str(started.data["seed"])
+        self.seats = [Seat(position, **entry) for position, entry in enumerate(started.data["seats"])]
+        self.seat_of = {seat.participant: seat for seat in self.seats}
+        self.events: list[Event] = [started]
+        self.states: list[tuple[Seat, State]] = []
+        self.ended = False
+        self.clocks = Clocks(self.seats, study.timers[0], study.dropout_ms)
+        self._driver = Driver(study.blocks, self.seed, thread=max(seat.thread for seat in self.seats))
+        self._ledger = Ledger(study.payment, len(self.seats), self.seed)
+        self._sight = Sight(self.id, self.seats, self._driver, self.clocks, self._ledger)
+        self._rng = random.Random(f"{self.seed}:timeouts")
+        self._ask: Ask | None = None
+        self._round_booked = True
+        self._now = started.at
+        self._play_on(started.at)
+        self._tell()
+
+    def admit(self, participant: str, number: int, action: object) -> tuple[Json, bool]:
+        """Check an act. Give its action as it is stored, and whether it is new. Raises Refusal."""
+        seat = self.seat_of[participant]
+        turn = seat.turn
+        if turn is None or turn.number != number or seat.left:
+            if seat.answered and seat.answered.number == number and seat.answered.holds(action):
+                return seat.answered.choice, False
+            raise Refusal(
+                "stale_turn", f"Turn {number} is {'not open yet' if number > seat.turns else 'closed'}."
+            )
+        try:
+            action = turn.question.validate(action)
+        except IllegalAction as error:
+            raise Refusal("illegal_action", str(error)) from None
+        if turn.choice is not None and action != turn.choice and self.clocks.timer.close == "all":
+            raise Refusal("already_acted", "Your first choice in this turn is final.")
+        return action, action != turn.choice
+
+    def handle(self, kind: str, participant: str | None, data: dict[str, Any], now: int) -> None:
+        """Record one input, and all that follows from it."""
+        self._now = now
+        self._record(kind, data, participant)
+        seat = self.seat_of[participant] if participant else None
+        match kind, seat:
+            case "acted", Seat(turn=Turn() as turn):
+                turn.choose(data["action"], data["device"], data["client_ms"], now)
+                if not self._all_in():
+                    return
+                self._close_turns([seat] if self._first_act_wins else self._asked(), now)
+            case "timer", None:
+                self._ring()
+            case "connected" | "disconnected", Seat():
+                self.clocks.note_presence(seat, kind == "connected", now)
+            case "left", Seat():
+                seat.left = True
+                self.clocks.note_presence(seat, False, now)
+                self._settle(seat, "dropout")
+            case "interrupted", None:
+                self.clocks.hold(now)
+            case "stalled", None:
+                self.clocks.postpone(data["lost_ms"])
+            case "bot_failed", Seat():
+                self._end("error", cause=data["cause"], details=data["details"])
+            case _:
+                raise ValueError(f"a world cannot take the input `{kind}` here")
+        self._apply_dropout_policy()
+        self._tell(resumed=seat if kind == "connected" else None)
+
+    @property
+    def _first_act_wins(self) -> bool:
+        return self._ask is not None and self._ask.wants == "any"
+
+    def _asked(self) -> list[Seat]:
+        return [seat for seat in self.seats if seat.turn]
+
+    def _all_in(self) -> bool:
+        if self._first_act_wins:
+            return True
+        return self.clocks.timer.close == "all" and all(
+            seat.turn is None or seat.turn.choice is not None for seat in self.seats
+        )
+
+    def _ring(self) -> None:
+        """Do the one thing that is due. What follows is timed from when it was due, so nothing drifts."""
+        clocks = self.clocks
+        due = clocks.wake_at()
+        if due is None or due > self._now:
+            raise ValueError("no time has run out")
+        late = [seat for seat in self.seats if seat.turn and seat.turn.deadline == due]
+        start = due if clocks.timer.close == "deadline" else self._now
+        if clocks.held:
+            clocks.release(self._now)
+        elif clocks.next_round_at == due:
+            clocks.next_round_at = None
+            self._play_on(start)
+        elif clocks.bell_at == due:
+            clocks.set_bell(None, due)
+            self._driver.answer({})
+            self._play_on(due)
+        elif late:
+            self._close_turns(late[:1] if self._first_act_wins else late, start)
+        else:
+            clocks.drop_absentees(self._now)
+
+    def _close_turns(self, seats: list[Seat], at: int) -> None:
+        names, on_timeout = self._driver.round.seats, self.clocks.timer.on_timeout
+        silent = [seat for seat in seats if seat.turn and seat.turn.choice is None]
+        if silent and on_timeout == "forfeit":
+            return self._end("forfeit", forfeiting=silent)
+        actions = {names[seat.position]: seat.turn.choice for seat in seats if seat.turn}
+        sources = {}
+        for seat in silent:
+            assert seat.turn is not None
+            name, fallback = names[seat.position], seat.fallback(on_timeout)
+            action = seat.turn.question.sample(self._rng) if on_timeout == "random" else fallback["action"]
+            try:
+                actions[name], sources[name] = seat.turn.question.validate(action), fallback["source"]
+            except IllegalAction as error:
+                return self._end(
+                    "error", cause=f"Time ran out, and the question's default is illegal: {error}"
+                )
+        self._record_closed(seats, self._driver.answer(actions, sources), at)
+        return self._play_on(at)
+
+    def _play_on(self, start: int) -> None:
+        """Run the thread to its next question, pause or end."""
+        while True:
+            opens_round, self._round_booked, self._ask = self._round_booked, False, None
+            try:
+                self._ask = self._driver.step()
+            except CodeError as error:
+                return self._end("error", cause=error.cause, details=error.details)
+            self.clocks.timer = self.study.timers[self._driver.round.block - 1]
+            self._record_values()
+            self._open_turns(start)
+            if self._ask:
+                return None
+            if opens_round:
+                self._tell()  # This round asked nothing, and the one before must not go unseen.
+            self._sight.observe_round(self._book_round(complete=True))
+            if self._driver.finished:
+                return self._end("finished")
+            if self.clocks.timer.pause_ms:
+                self.clocks.next_round_at = start + self.clocks.timer.pause_ms
+                return None
+
+    def _open_turns(self, start: int) -> None:
+        ask, clocks = self._ask, self.clocks
+        clocks.set_bell(max(1, to_ms(ask.seconds)) if ask and ask.seconds else None, start)
+        for seat, name in zip(self.seats, self._driver.round.seats, strict=True):
+            question = ask.questions.get(name) if ask else None
+            if question is None:
+                seat.turn = None
+            elif seat.turn and self._first_act_wins:
+                seat.turn.question = question
+                seat.turn.deadline = (
+                    None if clocks.bell_ms else seat.turn.deadline or clocks.deadline_from(start)
+                )
+            else:
+                seat.turns += 1
+                seat.turn = Turn(seat.turns, question, start, clocks.deadline_from(start), clocks.held)
+
+    def _apply_dropout_policy(self) -> None:
+        dropped = [seat for seat in self.seats if seat.dropped]
+        if self.ended or not dropped:
+            return
+        others = [seat for seat in self.seats if not seat.house and not seat.dropped]
+        blocks_play = any(
+            seat.turn and seat.turn.choice is None and self.clocks.remaining_ms(seat.turn, self._now) is None
+            for seat in dropped
+        )
+        if not others:
+            self._end("abandoned")
+        # With everyone away, it is not yet known whether this is a dropout or an abandoned world.
+        elif (blocks_play or self.study.dropout_then == "end") and any(seat.connected for seat in others):
+            self._end("dropout")
+
+    def _end(self, reason: str, forfeiting: list[Seat] | None = None, **about: str) -> None:
+        if not self._round_booked:
+            self._cut_round_short(forfeiting or [])
+        for seat in self.seats:
+            if not seat.left:
+                self._settle(seat, reason)
+        self._record("world_ended", {"reason": reason, **about})
+        self.ended = True
+
+    def _cut_round_short(self, forfeiting: list[Seat]) -> None:
+        """Keep the choices that were acknowledged and the points that were paid."""
+        current, closing, moves = self._driver.round, [], []
+        for seat in self.seats:
+            forfeits = any(seat is other for other in forfeiting)
+            if seat.turn and (forfeits or seat.turn.choice is not None):
+                name, choice = current.seats[seat.position], seat.turn.choice
+                closing.append(seat)
+                source = "forfeit" if forfeits else "chosen"
+                moves.append(Move(name, seat.turn.question.name, source, choice, choice, None, choice))
+                if forfeits:
+                    balance = self._ledger.accounts[seat.position].balance
+                    current.payoffs[name] = min(current.payoffs[name], -balance)
+        if closing:
+            self._record_closed(closing, moves, self._now)
+        self._record_values()
+        if any(current.payoffs.values()):
+            self._book_round(complete=False)
+
+    def _settle(self, seat: Seat, reason: str) -> None:
+        acted = seat.turn if seat.turn and seat.turn.choice is not None else seat.answered
+        data = {
+            "reason": reason,
+            "dropped": seat.left or (seat.dropped and reason in ("dropout", "abandoned")),
+            **self._ledger.settle(seat.position, reason == "finished"),
+            "last": seat.last,
+            "last_act": acted and {"turn": acted.number, "action": acted.choice},
+        }
+        self._record("settled", data, seat.participant)
+
+    def _book_round(self, complete: bool) -> list[dict[str, Any]]:
+        current = self._driver.round
+        lines = self._ledger.book(list(current.payoffs.values()), complete)
+        seats = [{"seat": name, **line} for name, line in zip(current.seats, lines, strict=True)]
+        self._record("round_ended", {**self._where(), "complete": complete, "seats": seats})
+        self._round_booked = True
+        return lines
+
+    def _record_closed(self, seats: list[Seat], moves: list[Move], at: int) -> None:
+        decisions = [seat.close_turn(move) for seat, move in zip(seats, moves, strict=True)]
+        self._record("closed", {**self._where(), "closed_at": at, "decisions": decisions})
+
+    def _record_values(self) -> None:
+        current = self._driver.round
+        if current.values:
+            values = [
+                {
+                    **value._asdict(),
+                    "position": None if value.seat is None else current.seats.index(value.seat),
+                }
+                for value in current.values
+            ]
+            current.values = []
+            self._record("values", {**self._where(), "values": values})
+
+    def _where(self) -> dict[str, Any]:
+        current = self._driver.round
+        return {"block": current.block, "game": self._driver.block.name, "round": current.number}
+
+    def _record(self, kind: str, data: dict[str, Any], participant: str | None = None) -> None:
+        self.events.append(Event(self._now, kind, self.id, participant, data))
+
+    def _tell(self, resumed: Seat | None = None) -> None:
+        for seat in self.seats:
+            if seat.connected and not self.ended:
+                state = self._sight.state(seat, self._now, seat is resumed)
+                if state:
+                    self.states.append((seat, state))

@@ -1,0 +1,1 @@
+"""The record in SQLite, and the tables that are derived from it."""

@@ -1,0 +1,122 @@
+"""The tables' columns, in order, and what each means."""
+
+from collections.abc import Iterator
+
+_WORLD = {
+    "study": "The study's name.",
+    "treatment": "The treatment. Empty in a study that has none.",
+    "cohort": "The cohort. Empty under matching by arrival, where no one is re-matched within one.",
+    "part": "The part of the study, from 1.",
+    "world": "The id of the world: one thread played by one group.",
+}
+_ROUND = {
+    **_WORLD,
+    "thread": "Which of this participant's threads it is, from 1.",
+    "block": "The block within the thread, from 1.",
+    "game": "The name of the block's game.",
+    "round": "The round within the block, from 1.",
+}
+_WHO = {
+    "participant": "The participant's id. A house bot's is its world and seat.",
+    "agent": "`human` or `bot`, as the participant declared.",
+    "strategy": "A bot's strategy, as it named it.",
+}
+_STATUS = "`finished`, `released` (no group could be found), `dropped`, or `unfinished` (threads remain)."
+
+COLUMNS: dict[str, dict[str, str]] = {
+    "decisions": {
+        **_ROUND,
+        "turn": "The seat's turn, counted from 1 through the whole world.",
+        "seat": "The seat, as the block's game names it.",
+        "question": "The question's name.",
+        "field": "The field, if the question is a form.",
+        **_WHO,
+        "device": "The input used for the final act, or else the one named in the contract.",
+        "action": "What counted.",
+        "intended": "What was chosen, or stood in, before noise.",
+        "observed": "What the other seats saw. Empty if the action was private.",
+        "source": "`chosen`, or what stood in: `last`, `default` or `random`. `forfeit` if nothing did.",
+        "revisions": "How often the choice changed within the turn.",
+        "first_ms": "From the turn's opening to the first act, on the server's clock. Empty without an act.",
+        "response_ms": "From the turn's opening to the final act, on the server's clock. Empty without an act.",
+        "client_ms": "From the question's appearing to the final act, on the client's clock, if it said.",
+        "opponent": "With two seats: the other participant's id.",
+        "opponent_action": "With two seats: the other's action at the same time, else its latest or next one.",
+        "payoff": "The seat's points for the round, on its last row of the round only.",
+        "opened_at": "When the turn opened.",
+        "closed_at": "When the turn closed.",
+        "connected": "1 if the seat was online when the turn closed.",
+        "interrupted": "1 if a restart, a pause or a stall of the server fell within the turn.",
+    },
+    "rounds": {
+        **_ROUND,
+        "seat": "The seat, as the block's game names it.",
+        **_WHO,
+        "payoff": "The seat's points for the round.",
+        "balance": "Its points in this world so far.",
+        "money": "Its unrounded earnings in this world so far, without the thread's prize.",
+        "complete": "0 if the world ended within the round, after points had been paid or forfeited.",
+        "ended_at": "When the round ended.",
+    },
+    "values": {
+        **_ROUND,
+        "seat": "The seat that was shown the value. Empty if it was only recorded.",
+        "participant": "The participant in that seat.",
+        "kind": "`shown` or `recorded`.",
+        "name": "The value's name.",
+        "value": "The value. In CSV, a list or a map is JSON.",
+    },
+    "participants": {
+        "study": _WORLD["study"],
+        "treatment": _WORLD["treatment"],
+        **_WHO,
+        "house": "1 for a house bot.",
+        "status": _STATUS,
+        "threads": "How many of its worlds have ended.",
+        "points": "Its points in those worlds.",
+        "joined_at": "When it first took a seat.",
+        "done_at": "When it was told that it has no more to do.",
+    },
+    "payments": {
+        "study": _WORLD["study"],
+        "participant": "The person's id.",
+        "label": "The label under which the person joined. No other table has it.",
+        "status": _STATUS,
+        "currency": "The currency's ISO 4217 code.",
+        "total": "What to pay: the sum of the next four. While `unfinished`, what is due so far.",
+        "show_up": "The show-up fee.",
+        "earned": "The unrounded earnings that count under the study's `pay`.",
+        "top_up": "What lifts the earnings to the study's `minimum`.",
+        "rounding": "What the one rounding of the total added or took away.",
+        "paid_world": "The world that was drawn, under `pay: random_thread` or `random_round`.",
+        "paid_round": "The round drawn under `pay: random_round`, counted through the whole thread.",
+    },
+    "worlds": {
+        **_WORLD,
+        "reason": "`finished`, `forfeit`, `dropout`, `abandoned`, `stopped` or `error`. Empty while it runs.",
+        "cause": "What went wrong, if the reason is `error` or `stopped`.",
+        "seats": "A map from seat to participant.",
+        "balances": "A map from seat to points.",
+        "money": "A map from seat to unrounded earnings, with the thread's prize.",
+        "rounds": "How many rounds were completed.",
+        "seed": "The seed of the world's chance.",
+        "version": "A digest of the rules under which it was played.",
+        "started_at": "When its last seat was taken.",
+        "ended_at": "When it ended.",
+    },
+    "events": {
+        "seq": "The event's place in the record, from 1, with no gaps.",
+        "at": "When the server handled it.",
+        "type": "The kind of event.",
+        "world": "The world that it concerns.",
+        "participant": "The participant that it concerns.",
+        "data": "The rest, as JSON. Times within are milliseconds since 1970.",
+    },
+    "codebook": {"table": "The table.", "column": "The column.", "meaning": "What the column holds."},
+}
+
+
+def codebook_rows() -> Iterator[dict[str, str]]:
+    for table, columns in COLUMNS.items():
+        for column, meaning in columns.items():
+            yield {"table": table, "column": column, "meaning": meaning}

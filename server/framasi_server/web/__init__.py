@@ -1,0 +1,1 @@
+"""The asyncio shell: sockets, timers, the commit loop and the pages."""

@@ -1,0 +1,27 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from support.process import ServerProcess
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+os.environ["PYTHONUTF8"] = "1"
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Start real servers. Each is killed after the test, and must not have failed unasked."""
+    servers = []
+
+    def start(*arguments, command="serve", data=None, **options):
+        data = data or tmp_path / f"data{len(servers)}"
+        servers.append(ServerProcess([command, *arguments], data, **options))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        if server.process.returncode is None:
+            server.kill()
+        assert "framasi_server" not in server.log.read_text(), "the server logged a traceback of its own"

@@ -1,0 +1,75 @@
+"""What the tests share."""
+
+import csv
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+FRAMASI = [sys.executable, "-m", "framasi"]
+
+RPS = "{kind: graph, beats: {rock: [scissors], paper: [rock], scissors: [paper]}}"
+PRIZES = "{currency: EUR, per_round: {win: 0.02, draw: 0.01}, per_thread: {win: 1, draw: 0.5}}"
+
+
+def shared(path):
+    file = ROOT.parent / "shared" / path
+    if not file.exists():
+        pytest.skip(f"needs ../shared/{path}")
+    return file
+
+
+def study_file(folder, name="study", **keys):
+    """Write a study whose values are YAML text. By default it is three rounds of rock, paper, scissors."""
+    keys = {"games": f"{{rps: {RPS}}}", "blocks": "[{game: rps, rounds: 3}]", **keys}
+    file = folder / f"{name}.yaml"
+    file.write_text("".join(f"{key}: {value}\n" for key, value in keys.items()), encoding="utf-8")
+    return file
+
+
+def python_study(folder, source, rounds=1, **keys):
+    """Write a study of the game `play` in this source."""
+    (folder / "game.py").write_text(f"import framasi\nfrom framasi import *\n\n{source}", encoding="utf-8")
+    games = "{mine: {kind: python, use: 'game.py:play'}}"
+    return study_file(folder, games=games, blocks=f"[{{game: mine, rounds: {rounds}}}]", **keys)
+
+
+def framasi(*arguments, status=0, cwd=None):
+    command = [*FRAMASI, *map(str, arguments)]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=cwd, timeout=120, check=False)
+    assert result.returncode == status, result.stdout + result.stderr
+    return result
+
+
+def framasi_json(*arguments, **options):
+    return json.loads(framasi(*arguments, "--json", **options).stdout)
+
+
+def read_csv(file):
+    with file.open(encoding="utf-8-sig", newline="") as stream:
+        return list(csv.DictReader(stream))
+
+
+def export(data):
+    """Export through the command, and give every table as rows of text."""
+    out = data.with_name(f"{data.name}-tables")
+    framasi("export", data, "--out", out)
+    return {file.stem: read_csv(file) for file in out.glob("*.csv")}
+
+
+def pick(rows, *columns, **where):
+    """Give some columns of the rows that match."""
+    rows = [row for row in rows if all(row.get(key) == value for key, value in where.items())]
+    return [tuple(row.get(c) for c in columns) if len(columns) > 1 else row.get(columns[0]) for row in rows]
+
+
+def eventually(condition, seconds=30):
+    limit = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < limit, "the condition never held"
+        time.sleep(0.02)
+    return result

@@ -1,0 +1,51 @@
+"""A real server in a process of its own."""
+
+import re
+import signal
+import subprocess
+import urllib.error
+import urllib.request
+
+from support import FRAMASI
+
+_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+class ServerProcess:
+    def __init__(self, arguments, data, command=FRAMASI):
+        self.data = data
+        self.port = 0
+        self.log = data.with_name(f"{data.name}.log")
+        self._command = [*command, *map(str, arguments), "--data", str(data)]
+        self.start()
+
+    def start(self):
+        """Start it, on the same port as before."""
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(
+                [*self._command, "--port", str(self.port)],
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+                cwd=self.data.parent,
+            )
+        listening = re.fullmatch(r"Listening on (http://127\.0\.0\.1:(\d+))\n", self.process.stdout.readline())
+        assert listening, self.log.read_text()
+        self.url, self.port = listening[1], int(listening[2])
+        self.socket_url = f"ws://127.0.0.1:{self.port}/ws"
+
+    def kill(self):
+        self.process.kill()
+        self.process.communicate()
+
+    def interrupt(self):
+        """Press Ctrl-C, and give the exit status."""
+        self.process.send_signal(signal.SIGINT)
+        self.process.communicate(timeout=30)
+        return self.process.returncode
+
+    def get(self, path):
+        try:
+            return _DIRECT.open(self.url + path, timeout=30)
+        except urllib.error.HTTPError as error:
+            return error
