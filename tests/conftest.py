@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
+from support import study_file
+from support.bench import Bench
 from support.process import ServerProcess
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -25,3 +27,19 @@ def serve(tmp_path):
         if server.process.returncode is None:
             server.kill()
         assert "framasi_server" not in server.log.read_text(), "the server logged a traceback of its own"
+
+
+@pytest.fixture
+def bench(tmp_path):
+    """Open a bench on study files, or on a study with these keys. Afterwards its record must replay."""
+    benches = []
+
+    def start(*files, **keys):
+        benches.append(Bench(tmp_path / f"bench{len(benches)}", *(files or [study_file(tmp_path, **keys)])))
+        return benches[-1]
+
+    yield start
+    for opened in benches:
+        differences = opened.differences()
+        opened.close()
+        assert differences == []

@@ -5,7 +5,7 @@ from collections.abc import Generator, Mapping, Sequence
 from typing import Any
 
 from framasi_games.blocks import Block
-from framasi_games.errors import USER_FAULTS, CodeError, brief
+from framasi_games.errors import USER_FAULTS, CodeError
 from framasi_games.rounds import Move, Round
 from framasi_games.table import Ask, Table
 from framasi_games.values import Json
@@ -107,6 +107,8 @@ def _checked(playing: Generator[Ask, Any, Any], table: Table) -> Generator[Ask, 
                 table._unyielded = None
                 ask = playing.send((yield ask))
             else:
-                ask = playing.throw(TypeError(f"a game must yield table.ask(...), not {brief(ask)}"))
+                ask = playing.throw(
+                    TypeError(f"a game must yield table.ask(...), not a {type(ask).__name__}")
+                )
     except StopIteration:
         table._check_yielded()

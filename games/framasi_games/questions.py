@@ -171,7 +171,7 @@ class Number(Question):
         number = _number(action)
         index = self._nearest(number)
         # Floats such as 0.1 + 0.2 miss their step, and even the bounds, by a hair.
-        on_step = abs(number - self._low - index * self._step) <= self._step * 1e-9
+        on_step = math.fabs(number - self._low - index * self._step) <= self._step * 1e-9
         if not on_step and not self._low <= number <= self._high:
             raise IllegalAction(f"{brief(action)} is not between {self.low} and {self.high}.")
         if not on_step and not self.snap:

@@ -21,7 +21,7 @@ _NUMBERS: Any = numbers.Real | Decimal
 
 def exact(number: Any) -> Points:
     """Read a number as it was written, so that ten payments of 0.1 make exactly 1."""
-    if type(number) is int and -MAX_NUMBER <= number <= MAX_NUMBER:
+    if type(number) is int and abs(number) <= MAX_NUMBER:
         return number
     if isinstance(number, bool) or not isinstance(number, _NUMBERS):
         raise ValueError(f"{brief(number)} is not a number")
@@ -33,7 +33,7 @@ def exact(number: Any) -> Points:
 
 def plain_number(points: Points) -> int | float:
     """Give points as a number that JSON and msgpack can hold."""
-    if points.denominator == 1 and abs(points) <= MAX_NUMBER:
+    if points.denominator == 1 and -MAX_NUMBER <= points <= MAX_NUMBER:
         return int(points)
     return float(points)
 

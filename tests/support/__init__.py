@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import subprocess
 import sys
 import time
@@ -73,3 +74,8 @@ def eventually(condition, seconds=30):
         assert time.monotonic() < limit, "the condition never held"
         time.sleep(0.02)
     return result
+
+
+def missing(tool):
+    """A developer may lack a tool, and skips its tests. CI may not."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {tool}")

@@ -1,5 +1,6 @@
 """A real server in a process of its own."""
 
+import contextlib
 import re
 import signal
 import subprocess
@@ -12,11 +13,11 @@ _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 class ServerProcess:
-    def __init__(self, arguments, data, command=FRAMASI):
+    def __init__(self, arguments, data, program=FRAMASI):
         self.data = data
         self.port = 0
         self.log = data.with_name(f"{data.name}.log")
-        self._command = [*command, *map(str, arguments), "--data", str(data)]
+        self._command = [*program, *map(str, arguments), "--data", str(data)]
         self.start()
 
     def start(self):
@@ -29,7 +30,9 @@ class ServerProcess:
                 text=True,
                 cwd=self.data.parent,
             )
-        listening = re.fullmatch(r"Listening on (http://127\.0\.0\.1:(\d+))\n", self.process.stdout.readline())
+        listening = re.fullmatch(
+            r"Listening on (http://127\.0\.0\.1:(\d+))\n", self.process.stdout.readline()
+        )
         assert listening, self.log.read_text()
         self.url, self.port = listening[1], int(listening[2])
         self.socket_url = f"ws://127.0.0.1:{self.port}/ws"
@@ -49,3 +52,13 @@ class ServerProcess:
             return _DIRECT.open(self.url + path, timeout=30)
         except urllib.error.HTTPError as error:
             return error
+
+
+@contextlib.contextmanager
+def full_disk(server):
+    """Make every write beyond a file's first page fail, which spares the server's short log."""
+    import resource
+
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (4096, resource.RLIM_INFINITY))
+    yield
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)

@@ -118,7 +118,7 @@ export const words = {
     connecting: "Connecting…",
     title: "Waiting for other players",
     text: "You have a seat. The game starts by itself as soon as everyone is here, so keep this page in view.",
-    secondTab: "Open a second tab to take the other seat",
+    secondTab: "Take the other seat in a new tab",
   },
   play: {
     /** @type {(round: number, of: number | null) => string} */
@@ -176,8 +176,10 @@ export const words = {
     /** @type {(beats: string[], beatenBy: string[]) => string} */
     relations: (beats, beatenBy) =>
       `Beats ${beats.join(", ") || "nothing"}. Loses to ${beatenBy.join(", ") || "nothing"}.`,
-    beats: "you win",
-    beatenBy: "you lose",
+    /** @type {(lit: string) => string} */
+    beats: (lit) => `loses to ${lit}`,
+    /** @type {(lit: string) => string} */
+    beatenBy: (lit) => `beats ${lit}`,
     matrixHint: "Choose a row. Your points are the large numbers.",
     table: "Points for each combination of choices",
     youChoose: "You choose",

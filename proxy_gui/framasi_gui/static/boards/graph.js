@@ -62,7 +62,7 @@ export function graphBoard(seat, choose) {
               ? "beatenBy"
               : null;
       set(nodes[index], { "data-relation": relation });
-      tags[index].textContent = relation && say[relation];
+      tags[index].textContent = relation && lit && say[relation](lit);
     });
     for (const { from, to, element } of edges) {
       set(element, { "data-relation": from === lit ? "beats" : to === lit && "beatenBy" });
@@ -89,6 +89,8 @@ export function graphBoard(seat, choose) {
       centres.forEach(({ x, y }, index) =>
         Object.assign(nodes[index].style, { left: `${x}px`, top: `${y}px` }),
       );
+      // Tags go on the outer side, where no arrow arrives.
+      centres.forEach(({ y }, index) => set(tags[index], { "data-above": y < element.clientHeight / 2 }));
       for (const edge of edges) {
         fill(
           edge.element,
@@ -137,7 +139,7 @@ function arrange(count, width, height) {
     }));
     const roomy = centres.every((centre, index) => {
       const [before, next] = [centres[(index + count - 1) % count], centres[(index + 1) % count]];
-      const apart = count < 2 || Math.hypot(next.x - centre.x, next.y - centre.y) > size * 1.3 + 14;
+      const apart = count < 2 || Math.hypot(next.x - centre.x, next.y - centre.y) > size * 1.35 + 16;
       return apart && (count < 4 || count > 7 || distanceToLine(centre, before, next) > size * 0.6);
     });
     if ((roomy && scaleX > 0 && scaleY > 0) || size <= 44) return { size, centres };

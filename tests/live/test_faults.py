@@ -1,0 +1,195 @@
+import asyncio
+import contextlib
+import json
+import random
+import signal
+import sqlite3
+import sys
+from collections import Counter
+
+import pytest
+
+import framasi as api
+from support import export, framasi, pick, study_file
+from support.peer import Peer
+from support.process import full_disk
+
+GESTURES = ["rock", "paper", "scissors"]
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and limits")
+
+
+async def play_on(server, seed, acknowledged):
+    rng = random.Random(seed)
+    async with api.Client(server.url) as client:
+        await client.contract("study")
+        async for state in client:
+            if state["choice"] is None:
+                action = rng.choice(GESTURES)
+                await client.act(state, action)
+                acknowledged[client.participant, state["turn"]] = action
+
+
+async def test_kill_9_under_load_loses_no_acknowledged_act_and_counts_none_twice(serve, tmp_path):
+    server = serve(study_file(tmp_path, blocks="[{game: rps, rounds: 100000}]", timer="{seconds: 600}"))
+    rng, acknowledged = random.Random(0), {}
+    players = [asyncio.create_task(play_on(server, seed, acknowledged)) for seed in range(20)]
+    for _ in range(15):
+        target = len(acknowledged) + rng.randint(1, 400)
+        while len(acknowledged) < target:
+            assert [player.result() for player in players if player.done()] == []
+            await asyncio.sleep(rng.uniform(0, 0.005))
+        server.kill()
+        await asyncio.to_thread(server.start)
+    server.kill()
+    for player in players:
+        player.cancel()
+    await asyncio.wait(players)
+    tables = export(server.data)
+    acted = [
+        (who, json.loads(data)) for who, data in pick(tables["events"], "participant", "data", type="acted")
+    ]
+    acts = [(who, data["turn"], data["action"]) for who, data in acted]
+    assert acknowledged.items() <= {(participant, turn): action for participant, turn, action in acts}.items()
+    assert max(Counter((participant, turn) for participant, turn, _ in acts).values()) == 1
+    decisions = pick(tables["decisions"], "participant", "turn", "action")
+    assert len(decisions) == len(set(decisions)) >= len(acknowledged) - 20
+    assert {(participant, int(turn), action) for participant, turn, action in decisions} <= set(acts)
+    assert set(pick(tables["decisions"], "source")) == {"chosen"}
+    framasi("replay", server.data)
+
+
+@pytest.mark.parametrize("stop", ["kill", pytest.param("interrupt", marks=on_linux)])
+async def test_a_restart_carries_on_in_the_same_turn(serve, tmp_path, stop):
+    server = serve(study_file(tmp_path, timer="{seconds: 30, close: deadline}", bots="{b: cycle}"))
+    peer = await Peer.join(server)
+    await peer.act(await peer.receive(), "paper")
+    status = await asyncio.to_thread(getattr(server, stop))
+    assert status == (0 if stop == "interrupt" else None)
+    server.start()
+    peer = await Peer.greet(server, token=peer.welcome["token"])
+    assert (peer.welcome["status"], (await peer.receive())["type"]) == ("playing", "contracted")
+    assert pick([await peer.receive()], "turn", "choice", "held", "history") == [(1, "paper", False, [])]
+    assert "disconnected" not in pick(export(server.data)["events"], "type")
+
+
+@contextlib.contextmanager
+def locked_database(server):
+    with contextlib.closing(sqlite3.connect(server.data / "record.sqlite3")) as database:
+        database.execute("BEGIN IMMEDIATE")
+        yield
+
+
+@pytest.mark.parametrize("fault", [pytest.param(full_disk, marks=on_linux), locked_database])
+async def test_a_record_that_cannot_be_written_pauses_play(serve, tmp_path, fault):
+    server = serve(study_file(tmp_path, timer="{seconds: 600}"))
+    a, b = await Peer.join(server), await Peer.join(server)
+    state, _ = await a.receive(), await b.receive()
+    await b.act(state, "rock")
+    with fault(server):
+        for _ in range(2):
+            assert pick([await a.act(state, "paper", ref=1)], "code", "ref") == [("unavailable", 1)]
+        assert (await b.receive())["code"] == "unavailable"
+        assert server.get("/health").status == 503
+        newcomer = await Peer.connect(server)
+        assert (await newcomer.ask(type="hello", protocol=1, kind="bot"))["code"] == "unavailable"
+    assert [(await peer.until("state"))["choice"] for peer in (a, b)] == [None, "rock"]
+    assert server.get("/health").status == 200
+    assert (await a.act(state, "scissors"))["type"] == "ack"
+    assert pick(export(server.data)["decisions"], "action", "revisions", "interrupted") == [
+        ("scissors", "0", "1"),
+        ("rock", "0", "1"),
+    ]
+    framasi("replay", server.data)
+
+
+@on_linux
+async def test_the_client_and_a_house_bot_sit_out_a_full_disk(serve, tmp_path):
+    server = serve(study_file(tmp_path, bots="{b: cycle}"))
+    async with api.Client(server.url) as client:
+        await client.contract("study")
+        async for news in client:
+            if news["type"] == "state" and news["choice"] is None and "history" not in news:
+                with full_disk(server):
+                    acting = asyncio.create_task(client.act(news, "rock"))
+                    while server.get("/health").status == 200:
+                        await asyncio.sleep(0.01)
+                await acting
+    assert pick(export(server.data)["decisions"], "action") == [
+        "rock",
+        "rock",
+        "rock",
+        "paper",
+        "rock",
+        "scissors",
+    ]
+
+
+@on_linux
+async def test_a_frozen_server_burns_no_round(serve, tmp_path):
+    server = serve(study_file(tmp_path, timer="{seconds: 2, close: deadline}", bots="{b: random}"))
+    peer = await Peer.join(server)
+    state = await peer.receive()
+    server.process.send_signal(signal.SIGSTOP)
+    acting = asyncio.create_task(peer.act(state, "paper"))
+    await asyncio.sleep(4.5)
+    server.process.send_signal(signal.SIGCONT)
+    assert (await acting)["type"] == "ack"
+    assert (await peer.until("state"))["last"]["actions"]["a"] == "paper"
+
+
+async def test_a_house_bot_that_hangs_or_raises_harms_its_own_world_only(serve, tmp_path):
+    (tmp_path / "bad.py").write_text(
+        "import time\ndef hangs(view):\n    time.sleep(3600)\ndef raises(view):\n    view.rules.clear()\n    1 / 0\n"
+    )
+    bots = {"hangs": "bad.py:hangs", "raises": "bad.py:raises", "thinks": "{strategy: random, think: 0.05}"}
+    server = serve(*(study_file(tmp_path, name, bots=f"\n  b: {bot}") for name, bot in bots.items()))
+    stuck = await Peer.join(server, "hangs")
+    assert (await stuck.act(await stuck.receive(), "rock"))["type"] == "ack"
+    for _ in range(2):
+        unlucky = await Peer.join(server, "raises")
+        assert (await unlucky.receive())["rules"]["kind"] == "graph"
+        assert (await unlucky.receive())["reason"] == "error"
+    fine = await Peer.join(server, "thinks")
+    for _ in range(3):
+        await fine.act(await fine.until("state"), "rock")
+    assert (await fine.until("ended"))["reason"] == "finished"
+    assert min(map(int, pick(export(server.data)["decisions"], "response_ms", agent="bot"))) >= 49
+    assert 'bad.py", line 6' in server.log.read_text()
+    if sys.platform == "linux":
+        assert await asyncio.to_thread(server.interrupt) == 0
+
+
+def test_a_second_server_gets_neither_the_folder_nor_the_port(serve, tmp_path):
+    server = serve("gestures")
+    assert (
+        "in use by another framasi"
+        in framasi("serve", "gestures", "--data", server.data, "--port", 0, status=2).stderr
+    )
+    assert (
+        "pick another --port"
+        in framasi("serve", "gestures", "--data", tmp_path / "x", "--port", server.port, status=2).stderr
+    )
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        (None, "is damaged"),
+        ("CREATE TABLE other (x)", "not a framasi record"),
+        (
+            "PRAGMA application_id = 0x66726d73; PRAGMA user_version = 99; CREATE TABLE t (x)",
+            "Upgrade framasi",
+        ),
+    ],
+)
+def test_a_file_that_is_not_our_record_is_left_alone(tmp_path, script, cause):
+    file = tmp_path / "record.sqlite3"
+    if script:
+        with contextlib.closing(sqlite3.connect(file)) as database:
+            database.executescript(script)
+    else:
+        file.write_bytes(b"precious" * 1000)
+    before = file.read_bytes()
+    assert cause in framasi("serve", "gestures", "--data", tmp_path, "--port", 0, status=2).stderr
+    assert cause in framasi("export", tmp_path, "--out", tmp_path / "out", status=2).stderr
+    assert file.read_bytes() == before

@@ -1,0 +1,140 @@
+"""The server's logic and its real record, under a fake clock and with no sockets."""
+
+import copy
+import itertools
+import json
+from collections import defaultdict
+
+from framasi_agents.player import Player
+from framasi_server.play.directory import Directory
+from framasi_server.play.participants import Session
+from framasi_server.play.restore import restore
+from framasi_server.record.audit import audit
+from framasi_server.record.reader import Reader
+from framasi_server.record.tables import all_rows
+from framasi_server.record.writer import Writer
+from framasi_server.studies.loading import load_study
+
+START = 1_800_000_000_000
+
+
+class Guest(Session):
+    """A connection. `inbox` holds what it received, as JSON would deliver it."""
+
+    def __init__(self, bench):
+        super().__init__()
+        self.bench = bench
+        self.inbox = []
+
+    def deliver(self, message):
+        self.inbox.append(json.loads(json.dumps(message)))
+
+    def send(self, **message):
+        """Send a message, and give all that it brought this guest."""
+        before = len(self.inbox)
+        self.bench.directory.receive(self, message, self.bench.now)
+        self.bench.flush()
+        return self.inbox[before:]
+
+    def act(self, action, **fields):
+        """Act in the open turn, and give the answer."""
+        where = {"world": self.state["world"], "turn": self.state["turn"]}
+        return self.send(type="act", action=action, **{**where, **fields})[0]
+
+    def contract(self, study="study", **fields):
+        return self.send(type="contract", study=study, **fields)[0]
+
+    def disconnect(self):
+        self.bench.directory.disconnect(self, self.bench.now)
+        self.bench.flush()
+
+    def resumed(self):
+        return self.bench.hello(token=self.latest("welcome")["token"])
+
+    def all(self, kind):
+        return [message for message in self.inbox if message["type"] == kind]
+
+    def latest(self, kind):
+        return next(reversed(self.all(kind)), None)
+
+    @property
+    def state(self):
+        return self.latest("state")
+
+    @property
+    def id(self):
+        return self.latest("welcome")["participant"]
+
+
+class InstantHouseBot(Session):
+    def __init__(self, bench, bot, seed, seen):
+        super().__init__()
+        self.bench, self.player = bench, Player(bot.strategy, seed)
+        for state in seen:
+            self.player.respond(copy.deepcopy(state))
+
+    def deliver(self, message):
+        if message["type"] == "state":
+            action = self.player.respond(copy.deepcopy(message))
+            if action is not None and message["choice"] is None:
+                act = {"type": "act", "world": message["world"], "turn": message["turn"], "action": action}
+                self.bench.directory.receive(self, act, self.bench.now)
+
+
+class Bench:
+    def __init__(self, data, *files):
+        self.data, self.files, self.now = data, files, START
+        self.writer = Writer(data)
+        self.reader = Reader(data)
+        self._tokens = (f"token-{number}" for number in itertools.count(self.writer.seq))
+        self.restart()
+
+    def close(self):
+        self.reader.close()
+        self.writer.close()
+
+    def restart(self, stop_changed=False):
+        """Forget all but the record, as `kill -9` does."""
+        studies = [load_study(file) for file in self.files]
+        directory = Directory(self.reader, lambda: next(self._tokens), lambda *a: InstantHouseBot(self, *a))
+        self.notes = restore(directory, self.reader, studies, lambda: 7, stop_changed, lambda: self.now)
+        self.directory = directory
+        self.flush()
+
+    def flush(self):
+        while batch := self.directory.outbox.take():
+            self.writer.append(batch.events)
+            for delivery in batch.deliveries:
+                delivery.session.deliver(delivery.message)
+
+    def wait(self, ms, lateness=0):
+        """Let time pass. Each timer is handled `lateness` after it was due."""
+        end = self.now + ms
+        while (due := self.directory.worlds.wake_at()) is not None and due + lateness <= end:
+            self.now = max(self.now, due + lateness)
+            self.directory.worlds.tick(self.now)
+            self.flush()
+        self.now = end
+
+    def hello(self, **fields):
+        guest = Guest(self)
+        guest.send(**{"type": "hello", "protocol": 1, "kind": "human", **fields})
+        return guest
+
+    def join(self, study="study", seat=None, **hello):
+        guest = self.hello(**hello)
+        guest.contract(study, seat=seat)
+        return guest
+
+    def pair(self, study="study"):
+        return self.join(study), self.join(study)
+
+    def tables(self):
+        tables = defaultdict(list)
+        for table, row in all_rows(self.reader):
+            tables[table].append(row)
+        return tables
+
+    def differences(self):
+        in_python = [file for file in self.files if "game.py" in load_study(file).texts]
+        return audit(self.reader, in_python, lambda: None).differences
