@@ -8,4 +8,5 @@ export default [
     languageOptions: { globals: globals.browser },
     rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error" },
   },
+  { files: ["examples/*.mjs"], languageOptions: { globals: globals.node } },
 ];

@@ -51,6 +51,7 @@ class Client:
         self._socket: ClientConnection | None = None
         self._news: asyncio.Queue[News | Exception] = asyncio.Queue()
         self._failure: Exception | None = None
+        self._acknowledged: tuple[str, int, Any] = ("", 0, None)
         self._ended_worlds: set[str] = set()
         # One request at a time, so that a repeated act can never overtake a newer one.
         self._one_at_a_time = asyncio.Lock()
@@ -80,6 +81,12 @@ class Client:
             if isinstance(news, Exception):
                 self._news.put_nowait(news)
                 raise news
+            if (
+                news["type"] == "state"
+                and news["question"]
+                and self._acknowledged[:2] == (news["world"], news["turn"])
+            ):
+                news["choice"] = self._acknowledged[2]  # The state may have waited here since before the act.
             yield news
             if news["type"] == "done":
                 return
@@ -174,6 +181,8 @@ class Client:
         resumed = "ref" not in message and kind == _ANSWERS.get(self._request["type"])
         if not self._answer.done() and (resumed or message.get("ref") == self._request["ref"]):
             self._answer.set_result(message)
+        if kind == "ack":
+            self._acknowledged = message["world"], message["turn"], message["action"]
         if kind == "ended":
             if message["world"] in self._ended_worlds:
                 return

@@ -94,6 +94,7 @@ class PastRound(TypedDict):
     seat: str
     actions: dict[str, Any]
     moves: list[dict[str, Any]]
+    moves_before: int
     payoff: float | None
     result: Literal["win", "draw", "loss"] | None
     shown: dict[str, Any]
@@ -118,6 +119,7 @@ class State(TypedDict):
     held: bool
     shown: dict[str, Any]
     moves: list[dict[str, Any]]
+    moves_before: int
     last: PastRound | None
     balance: float | None
     money: str | None

@@ -100,18 +100,18 @@ class Player:
         for past in (*state.get("history", ()), state["last"]):
             if past and past["block"] == state["block"] and past["round"] > self._rounds_seen:
                 self._see_round(past)
-        self._see_moves(state["moves"])
+        self._see_moves(state)
         self.view.round, self.view.shown = state["round"], state["shown"]
 
     def _see_round(self, past: PastRound) -> None:
-        self._see_moves(past["moves"])
+        self._see_moves(past)
         self._rounds_seen, self._moves_seen = past["round"], 0
         self.view.last_shown = past["shown"]
         if past["payoff"] is not None:
             self.view.payoffs.append(past["payoff"])
 
-    def _see_moves(self, moves: list[dict[str, Json]]) -> None:
-        for move in moves[self._moves_seen :]:
+    def _see_moves(self, source: State | PastRound) -> None:
+        for move in source["moves"][self._moves_seen - source["moves_before"] :]:
             self._moves_seen += 1
             self.view.observed[move["seat"]].append(move["action"])
             if move["seat"] == self.view.seat:

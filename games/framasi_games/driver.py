@@ -84,7 +84,8 @@ class Driver:
             # A market may take thousands of acts in one round; states would grow with each.
             self._answer = next(iter(answers.items()), None)
         else:
-            self.round.moves += moves
+            for move in moves:
+                self.round.add(move)
             self._answer = answers if ask.wants == "all" else next(iter(answers.values()))
         return moves
 

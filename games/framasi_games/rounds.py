@@ -30,7 +30,7 @@ class Value(NamedTuple):
 class Round:
     """One play of a game. It fills as the game runs."""
 
-    __slots__ = ("block", "ends_block", "moves", "number", "payoffs", "seats", "shown", "values")
+    __slots__ = ("block", "ends_block", "moves", "number", "payoffs", "seats", "seen", "shown", "values")
 
     def __init__(self, block: int, number: int, seats: Sequence[str]) -> None:
         self.block = block
@@ -38,17 +38,20 @@ class Round:
         self.seats = seats
         self.ends_block = False
         self.moves: list[Move] = []
+        self.seen: dict[str, list[dict[str, Json]]] = {seat: [] for seat in seats}
         self.payoffs: dict[str, Points] = dict.fromkeys(seats, 0)
         self.shown: dict[str, dict[str, Json]] = {seat: {} for seat in seats}
         self.values: list[Value] = []
 
-    def moves_seen_by(self, seat: str) -> list[dict[str, Json]]:
-        """Give the seat's own moves and the others' public ones, in order, as it observed them."""
-        seen = []
-        for move in self.moves:
-            if move.seat == seat:
-                own = {"action": move.own_sight, "counted": move.action, "source": move.source}
-                seen.append({"seat": seat, "question": move.question, **own})
+    def add(self, move: Move) -> None:
+        """Let the mover see its move, and the other seats too if it is public."""
+        self.moves.append(move)
+        asked = {"seat": move.seat, "question": move.question}
+        public = {**asked, "action": move.observed}
+        for seat, seen in self.seen.items():
+            if seat == move.seat:
+                seen.append(
+                    {**asked, "action": move.own_sight, "counted": move.action, "source": move.source}
+                )
             elif move.observed is not None:
-                seen.append({"seat": move.seat, "question": move.question, "action": move.observed})
-        return seen
+                seen.append(public)

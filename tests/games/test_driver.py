@@ -70,10 +70,10 @@ def test_observation_noise_misleads_but_payoffs_follow_the_truth(private):
         Block("pd", DILEMMA, 2000, noise=Noise(observe={"C": 0.2}, private=private)), {"a": "C", "b": "D"}
     )
     assert {tuple(each.payoffs.values()) for each in rounds} == {(0, 5)}
-    by_b = [each.moves_seen_by("b")[0]["action"] for each in rounds]
+    by_b = [each.seen["b"][0]["action"] for each in rounds]
     assert share(action == "D" for action in by_b) == pytest.approx(0.2, abs=0.03)
-    assert [each.moves_seen_by("a")[0]["action"] for each in rounds] == (["C"] * 2000 if private else by_b)
-    assert {each.moves_seen_by("a")[1]["action"] for each in rounds} == {"D"}
+    assert [each.seen["a"][0]["action"] for each in rounds] == (["C"] * 2000 if private else by_b)
+    assert {each.seen["a"][1]["action"] for each in rounds} == {"D"}
 
 
 def test_a_game_gets_its_own_objects_back_and_private_actions_stay_private():
@@ -85,7 +85,7 @@ def test_a_game_gets_its_own_objects_back_and_private_actions_stay_private():
 
     rounds = play(block_of(game, 3), {"a": "1/3"})
     assert rounds[-1].payoffs == {"a": 1, "b": Fraction(3, 10)}
-    assert rounds[-1].moves_seen_by("b") == []
+    assert rounds[-1].seen["b"] == []
 
 
 def test_a_shown_value_is_a_copy():

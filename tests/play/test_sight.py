@@ -113,3 +113,27 @@ def test_rounds_that_ask_nothing_are_still_seen(bench, tmp_path):
     source = "@game(seats=1)\ndef play(table):\n    table.pay(a=table.round)\n    yield from ()\n"
     a = bench(python_study(tmp_path, source, rounds=3)).join()
     assert [message["last"]["payoff"] for message in a.inbox if message.get("last")] == [1, 2, 3]
+
+
+LONG_ROUND = """
+@game()
+def play(table):
+    for _ in range(100):
+        yield table.ask_all(Choice(["x", "y"]), public=True)
+
+def counter(view):
+    assert len(view.mine) == len(view.theirs) == view.memory.get("turns", 0)
+    view.memory["turns"] = len(view.mine) + 1
+    return "y"
+"""
+
+
+def test_states_do_not_grow_in_a_long_round_and_a_bot_still_sees_every_move(bench, tmp_path):
+    server = bench(python_study(tmp_path, LONG_ROUND, rounds=2, bots="{b: 'game.py:counter'}"))
+    a = server.join()
+    for _ in range(150):
+        a.act("x")
+    assert max(len(json.dumps(state)) for state in a.all("state")) < 3500
+    server.restart()
+    state = a.resumed().state
+    assert (len(state["moves"]), len(state["history"][0]["moves"])) == (100, 200)

@@ -74,6 +74,8 @@ class Spot:
 
 def parse(text: str, file: str) -> Spot:
     """Read a file's one YAML document."""
+    # Text copied from a web page has no-break spaces where YAML needs plain ones.
+    text = re.sub(r"(?m)(?:^|(?<=[:,\-\[{]))[ \xa0]+", lambda spaces: " " * len(spaces[0]), text)
     try:
         documents = list(YAML(typ="safe", pure=True).compose_all(text))
     except (YAMLError, AssertionError) as error:  # The parser asserts that it knows a %YAML version.
@@ -175,6 +177,8 @@ def _syntax_mistake(error: Exception, text: str, file: str) -> Mistake:
     hint = ""
     if "'\\t'" in problem:
         hint = " Use spaces, not tabs."
+    elif source.startswith("```"):
+        hint = " Remove the Markdown fence."
     elif "flow" in str(error.context) or "quoted" in str(error.context):
         start = error.context_mark.line + 1 if error.context_mark else line
         hint = f" Check the brackets and quotes that open on line {start}."

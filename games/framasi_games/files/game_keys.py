@@ -1,9 +1,11 @@
 """From a game's definition in a file to the game."""
 
 import dataclasses
+import difflib
 import itertools
 import math
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -93,6 +95,10 @@ def _graph(spot: Spot) -> Game:
         for loser in losers:
             if loser == winner:
                 raise spot["beats"][winner].mistake(f"`{winner}` cannot beat itself.")
+            if loser not in keys.beats and (meant := _near_miss(loser, keys.beats)):
+                raise spot["beats"][winner].mistake(
+                    f"`{loser}` would be a new gesture. Did you mean `{meant}`? If not, add `{loser}: []`."
+                )
             if winner in keys.beats.get(loser, ()):
                 raise spot["beats"][loser].mistake(f"`{winner}` and `{loser}` beat each other.")
     for index, action in enumerate(actions):
@@ -102,6 +108,15 @@ def _graph(spot: Spot) -> Game:
                 f"A gesture that beats nothing is written `{action}: []`."
             )
     return graph_game(actions, keys.beats, _default(spot["default"], actions))
+
+
+def _near_miss(name: str, known: Iterable[str]) -> str | None:
+    """Find the name of which this one looks like a misspelling. Numbered names, such as card1, do not."""
+    if any(map(str.isdigit, name)):
+        return None
+    by_form = {unicodedata.normalize("NFC", other).lower(): other for other in known}
+    close = difflib.get_close_matches(unicodedata.normalize("NFC", name).lower(), by_form, n=1, cutoff=0.87)
+    return by_form[close[0]] if close and len(name) > 1 else None
 
 
 def _matrix(spot: Spot) -> Game:

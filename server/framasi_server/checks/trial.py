@@ -1,20 +1,19 @@
 """Playing one world with bots, on a made-up clock."""
 
-import copy
 import hashlib
 import random
 
 from framasi_agents.messages import Refusal, State
 from framasi_agents.player import Player
 from framasi_agents.strategies.naming import find_strategy
-from framasi_agents.wire import to_json
+from framasi_agents.wire import pack, to_json, unpack
 from framasi_games.errors import CodeError, Mistake
 from framasi_games.files.sources import RecordedSources
 from framasi_server.play.events import Event
 from framasi_server.play.world import World
 from framasi_server.studies.study import Study
 
-MAX_EVENTS_IN_ROUND = 50_000
+MAX_EVENTS_IN_ROUND = 20_000
 # Where a game runs on the clock, acts must take time, or its seconds would never run out.
 ACT_MS = 250
 
@@ -52,7 +51,7 @@ def _play(world: World, players: list[Player], rng: random.Random, silence: floa
     while not world.ended:
         for seat, state in world.states:
             asked = (
-                players[seat.position].respond(copy.deepcopy(state)) is not None and state["choice"] is None
+                players[seat.position].respond(unpack(pack(state))) is not None and state["choice"] is None
             )
             timed = state["remaining_ms"] is not None and seat.position not in world.study.bots
             to_answer.pop(seat.position, None)

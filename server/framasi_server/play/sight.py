@@ -10,6 +10,8 @@ from framasi_server.play.clocks import Clocks
 from framasi_server.play.ledger import Ledger
 from framasi_server.play.seats import Seat
 
+MOVES_REPEATED = 16
+
 
 class Sight:
     def __init__(
@@ -32,13 +34,14 @@ class Sight:
         for seat, name, line, account in zip(
             self._seats, past.seats, lines, self._ledger.accounts, strict=True
         ):
-            moves = past.moves_seen_by(name)
+            moves = past.seen[name]
             last: PastRound = {
                 "block": past.block,
                 "round": past.number,
                 "seat": name,
                 "actions": {move["seat"]: move["action"] for move in moves},
                 "moves": moves,
+                "moves_before": 0,
                 "payoff": line["payoff"] if told else None,
                 "result": line["result"] if told else None,
                 "shown": past.shown[name],
@@ -49,7 +52,7 @@ class Sight:
                 account.block_points = 0
             if past.number == 1:
                 seat.history = []
-            seat.last = last
+            seat.last = cast(PastRound, {**last, **self._latest(moves)})
             seat.history.append(last)
 
     def state(self, seat: Seat, now: int, resumed: bool = False) -> State | None:
@@ -57,6 +60,7 @@ class Sight:
         current, block, clocks, turn = self._driver.round, self._driver.block, self._clocks, seat.turn
         name, paused = current.seats[seat.position], clocks.next_round_at is not None
         account, payment = self._ledger.accounts[seat.position], self._ledger.payment
+        moves = [] if paused else current.seen[name]
         knows = not self._untold and (seat.last is not None or block.feedback == "round")
         visible = {
             "type": "state",
@@ -72,7 +76,7 @@ class Sight:
             "fallback": seat.fallback(clocks.timer.on_timeout) if turn and turn.deadline else None,
             "held": clocks.held,
             "shown": dict(current.shown[name]),
-            "moves": [] if paused else current.moves_seen_by(name),
+            **self._latest(moves),
             "last": seat.last,
             "balance": plain_number(account.balance) if knows else None,
             "money": payment.text(account.money) if knows and payment.pay == "all" else None,
@@ -90,6 +94,12 @@ class Sight:
             bots = [current.seats[other.position] for other in self._seats if other.disclosed]
             state.update(rules=block.game.rules, seats=list(current.seats), bots=bots)
         if resumed:
-            state["history"] = [past for past in seat.history if past["block"] == current.block]
+            history = [past for past in seat.history if past["block"] == current.block]
+            state.update(history=history, moves=list(moves), moves_before=0)
         seat.told, seat.told_block = told, current.block
         return cast(State, state)
+
+    def _latest(self, moves: list[dict[str, Any]]) -> dict[str, Any]:
+        """Keep states small in a long round. A seat is told of every move, so none slips through."""
+        before = max(0, len(moves) - len(self._seats) - MOVES_REPEATED)
+        return {"moves": moves[before:], "moves_before": before}
