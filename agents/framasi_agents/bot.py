@@ -44,7 +44,7 @@ async def play_thread(client: Client, player: Player) -> Ended | Done:
 
 
 async def _answer(client: Client, player: Player, state: State) -> None:
-    while (action := await player.think(state)) is not None and state["choice"] is None:
+    while (action := await player.think(state, client._has_news)) is not None and state["choice"] is None:
         try:
             return await client.act(state, action)
         except Refusal as refusal:

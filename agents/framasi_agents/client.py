@@ -114,6 +114,9 @@ class Client:
         """Drop out of the study."""
         return cast(Ended, await self._ask(type="leave", world=world))
 
+    def _has_news(self) -> bool:
+        return not self._news.empty()
+
     async def _ask(self, **fields: Any) -> dict[str, Any]:
         request = {key: value for key, value in fields.items() if value is not None or key == "action"}
         if len(pack(request)) > MAX_FRAME_BYTES - 32:

@@ -117,6 +117,8 @@ class State(TypedDict):
     remaining_ms: int | None
     next_round_ms: int | None
     held: bool
+    continuous: bool
+    payoff: float | None
     shown: dict[str, Any]
     moves: list[dict[str, Any]]
     moves_before: int

@@ -2,19 +2,25 @@
 
 import asyncio
 import concurrent.futures
+import itertools
 import random
 import threading
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from framasi_agents.messages import PastRound, State
 from framasi_agents.strategies.base import View
 from framasi_agents.strategies.naming import Decide, NamedStrategy
 from framasi_games.errors import USER_FAULTS, CodeError, IllegalAction
+from framasi_games.games import Game
 from framasi_games.questions import from_description
+from framasi_games.solving.trail import Trail
 from framasi_games.values import Json, plain
 
 # A form's check is the game's secret, so a strategy may need many tries to pass it.
 ATTEMPTS = 1000
+# Where the first act wins, a new turn opens at once, and a bot that took no rest would flood the record.
+PACE_SECONDS = 0.5
 
 
 class Player:
@@ -22,8 +28,17 @@ class Player:
 
     view: View
 
-    def __init__(self, strategy: NamedStrategy, seed: int | str | None = None) -> None:
+    def __init__(
+        self,
+        strategy: NamedStrategy,
+        seed: int | str | None = None,
+        games: Mapping[str, Game] | None = None,
+        pace_seconds: float = PACE_SECONDS,
+    ) -> None:
         self.strategy = strategy
+        self._games = games or {}
+        self._pace_seconds = pace_seconds
+        self._rests_until = 0.0
         self._rng = random.Random(seed)
         self._memory: dict[Any, Any] = {}
         self._block: tuple[str, int] | None = None
@@ -38,7 +53,7 @@ class Player:
 
         Raises CodeError if the strategy raises or acts illegally.
         """
-        self._see(state)
+        self.see(state)
         if state["question"] is None:
             return None
         asked = (state["world"], state["turn"], state["question"])
@@ -50,9 +65,28 @@ class Player:
             self._action = self._ask_strategy()
         return self._action
 
-    async def think(self, state: State) -> Json:
-        """`respond`, but a user's strategy, which may be slow, runs off the event loop."""
-        if self.strategy.bundled or state["question"] is None:
+    async def think(self, state: State, outdated: Callable[[], bool]) -> Json:
+        """Respond at a bot's pace. In continuous play, only the newest state is answered."""
+        if state["continuous"] and state["question"]:
+            clock = asyncio.get_running_loop().time
+            await asyncio.sleep(self._rests_until - clock())
+            if outdated():
+                self.see(state)
+                return None
+            self._rests_until = clock() + self._pace_seconds * random.uniform(0.5, 1.5)
+        return await self._respond_aside(state)
+
+    async def recall(self, states: Sequence[State]) -> None:
+        """Go through the states from before a restart, which brings the strategy's own states back."""
+        for state, following in itertools.zip_longest(states, states[1:]):
+            if state["continuous"] and (following is None or following["turn"] == state["turn"]):
+                self.see(state)
+            else:
+                await self._respond_aside(state)
+
+    async def _respond_aside(self, state: State) -> Json:
+        """`respond`, but a strategy that may be slow runs off the event loop."""
+        if self.strategy.quick or state["question"] is None:
             return self.respond(state)
         future: concurrent.futures.Future[Json] = concurrent.futures.Future()
 
@@ -84,7 +118,8 @@ class Player:
     def _fault(self, error: BaseException) -> CodeError:
         return CodeError(f"The strategy {self.strategy.name}, in round {self.view.round},", error)
 
-    def _see(self, state: State) -> None:
+    def see(self, state: State) -> None:
+        """Take in a state without deciding."""
         if self._block != (state["world"], state["block"]):
             self._block, self._decide = (state["world"], state["block"]), None
             self._rounds_seen = self._moves_seen = 0
@@ -96,23 +131,28 @@ class Player:
                 rules=state["rules"],
                 rng=self._rng,
                 memory=self._memory,
+                game=self._games.get(state["game"]),
             )
         for past in (*state.get("history", ()), state["last"]):
             if past and past["block"] == state["block"] and past["round"] > self._rounds_seen:
                 self._see_round(past)
-        self._see_moves(state)
+        moves = self._see_moves(state)
+        if state["next_round_ms"] is None:
+            self.view._trail.see(moves, state["shown"], state["payoff"])
         self.view.round, self.view.shown = state["round"], state["shown"]
 
     def _see_round(self, past: PastRound) -> None:
         self._see_moves(past)
         self._rounds_seen, self._moves_seen = past["round"], 0
-        self.view.last_shown = past["shown"]
+        self.view.last_shown, self.view._trail = past["shown"], Trail()
         if past["payoff"] is not None:
             self.view.payoffs.append(past["payoff"])
 
-    def _see_moves(self, source: State | PastRound) -> None:
-        for move in source["moves"][self._moves_seen - source["moves_before"] :]:
+    def _see_moves(self, source: State | PastRound) -> list[dict[str, Json]]:
+        moves = source["moves"][self._moves_seen - source["moves_before"] :]
+        for move in moves:
             self._moves_seen += 1
             self.view.observed[move["seat"]].append(move["action"])
             if move["seat"] == self.view.seat:
                 self.view.mine.append(move["counted"])
+        return moves

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from framasi.cli import bots, records, servers, studies
+from framasi.cli import bots, games, records, servers, studies
 from framasi_games.errors import Failure, Mistake
 
 app = typer.Typer(
@@ -28,6 +28,9 @@ for _command in (
     records.export,
     records.replay,
     records.record,
+    games.solve,
+    games.convert,
+    games.census,
 ):
     app.command()(_command)
 

@@ -1,7 +1,7 @@
 """A block: one game played for some rounds, perhaps under noise."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -45,8 +45,8 @@ class Block:
     noise: Noise | None = None
     feedback: Feedback = "round"
 
-    def goes_on(self, rounds_played: int, rng: random.Random) -> bool:
-        return rounds_played < self.rounds or (bool(self.continuation) and rng.random() < self._chance)
+    def goes_on(self, rounds_played: int, draw: Callable[[], float]) -> bool:
+        return rounds_played < self.rounds or (bool(self.continuation) and draw() < self._chance)
 
     @property
     def expected_rounds(self) -> float:

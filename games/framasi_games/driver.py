@@ -2,12 +2,13 @@
 
 import random
 from collections.abc import Generator, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from framasi_games.blocks import Block
 from framasi_games.errors import USER_FAULTS, CodeError
 from framasi_games.rounds import Move, Round
-from framasi_games.table import Ask, Table
+from framasi_games.table import Ask, Draw, Table
 from framasi_games.values import Json
 
 
@@ -27,16 +28,26 @@ class Driver:
         *,
         thread: int = 1,
         carry: Sequence[dict[str, Any]] | None = None,
+        chance: tuple[random.Random, Draw] | None = None,
     ) -> None:
+        """`chance` takes the place of `table.rng` and `table.draw`, for a solver that follows every draw."""
         self.blocks = blocks
         self.carry = carry or [{} for _ in blocks[0].game.seats]
         self._thread = thread
-        self._game_rng = random.Random(f"{seed}:game")
-        self._noise_rng = random.Random(f"{seed}:noise")
-        self._length_rng = random.Random(f"{seed}:length")
+        self._seed = seed
+        self._game_rng = chance[0] if chance else random.Random(f"{seed}:game")
+        self._draw = chance[1] if chance else None
         self._steps = self._play()
         self._ask: Ask | None = None
         self._answer: Any = None
+
+    @cached_property
+    def _noise_rng(self) -> random.Random:
+        return random.Random(f"{self._seed}:noise")
+
+    @cached_property
+    def _length_rng(self) -> random.Random:
+        return random.Random(f"{self._seed}:length")
 
     @property
     def block(self) -> Block:
@@ -91,11 +102,13 @@ class Driver:
 
     def _play(self) -> Generator[Ask | None, Any, None]:
         for index, block in enumerate(self.blocks, 1):
-            table = Table(block.game.seats, self._game_rng, self._thread, self.carry)
+            table = Table(block.game.seats, self._game_rng, self._thread, self.carry, self._draw)
             while not table._round.ends_block:
                 self.round = table._round = Round(index, table.round + 1, block.game.seats)
                 yield from _checked(block.game.play(table), table)
-                self.round.ends_block = not block.goes_on(self.round.number, self._length_rng)
+                self.round.ends_block = not block.goes_on(
+                    self.round.number, lambda: self._length_rng.random()
+                )
                 yield None
 
 

@@ -1,9 +1,11 @@
 """The ways in which a user's input or code can be wrong."""
 
 import difflib
+import importlib
 import traceback
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 
 class Mistake(Exception):
@@ -40,6 +42,16 @@ USER_FAULTS = (Exception, SystemExit)
 def _is_ours(filename: str) -> bool:
     packages = {"framasi_games", "framasi_agents", "framasi_server"}
     return filename.startswith("<frozen") or not packages.isdisjoint(Path(filename).parts)
+
+
+def import_extra(module: str, extra: str, purpose: str) -> Any:
+    """Import a library that an extra brings, or say in one line how to get it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        raise Mistake(
+            f'{purpose} needs an extra. In framasi\'s folder, run: pip install ".[{extra}]"'
+        ) from None
 
 
 def suggest(word: object, known: Iterable[str]) -> str:

@@ -9,6 +9,8 @@ from typing import Any, TypeAlias
 
 from framasi_games.errors import Mistake, listing, suggest
 from framasi_games.markup import fill, to_html
+from framasi_games.nets.ending import endless_cause
+from framasi_games.nets.net import Net
 from framasi_games.table import Ask, Table
 from framasi_games.values import Json
 
@@ -29,6 +31,18 @@ class Game:
     play: Callable[[Table], Playing]
     rules: dict[str, Json]
     identity: str
+    # What only one seat is told of the rules.
+    own_rules: Callable[[str], dict[str, Json]] | None = None
+    net: Net | None = None
+    source: Callable[..., Playing] | None = None
+
+    def rules_for(self, seat: str) -> dict[str, Json]:
+        return {**self.rules, **self.own_rules(seat)} if self.own_rules else self.rules
+
+    def defect(self) -> str | None:
+        """Say why the game cannot be played, if that is known beforehand."""
+        cause = self.net and endless_cause(self.net, dict(self.net.places))
+        return f"the net never ends: {cause}." if cause else None
 
 
 def name_seats(seats: int | Sequence[str]) -> tuple[str, ...]:
@@ -72,7 +86,8 @@ class GameFunction:
             # A game that changes a list parameter must not change it for other worlds.
             return self.function(table, **copy.deepcopy(dict(parameters)))
 
-        return Game(names, play, rules, repr((self.function.__name__, names, sorted(parameters.items()))))
+        identity = repr((self.function.__name__, names, sorted(parameters.items())))
+        return Game(names, play, rules, identity, source=self.function)
 
     def _complete(self, parameters: Mapping[str, Any]) -> dict[str, Any]:
         declared = list(inspect.signature(self.function).parameters.values())[1:]

@@ -7,6 +7,8 @@ from framasi_games.questions import Choice
 from framasi_games.table import Table
 from framasi_games.values import Json, Points, plain_number
 
+MAX_CELLS = 100_000
+
 Profile = tuple[str, ...]
 
 
@@ -16,15 +18,21 @@ def matrix_game(
     defaults: Mapping[str, str],
 ) -> Game:
     """`payoffs` gives each seat's points for every combination of actions, both in seat order."""
-    nested: dict[str, Json] = {}
-    for profile, points in payoffs.items():
-        branch = nested
-        for action in profile[:-1]:
-            branch = branch.setdefault(action, {})
-        branch[profile[-1]] = [plain_number(amount) for amount in points]
+    nested = nest({profile: list(map(plain_number, points)) for profile, points in payoffs.items()})
     by_seat = {seat: list(options) for seat, options in actions.items()}
     rules = {"kind": "matrix", "actions": by_seat, "payoffs": nested}
     return _simultaneous(actions, defaults, payoffs.__getitem__, rules)
+
+
+def nest(cells: Mapping[Profile, Json]) -> dict[str, Json]:
+    """Nest a table's cells by each seat's action."""
+    nested: dict[str, Json] = {}
+    for profile, cell in cells.items():
+        branch = nested
+        for action in profile[:-1]:
+            branch = branch.setdefault(action, {})
+        branch[profile[-1]] = cell
+    return nested
 
 
 def graph_game(actions: Sequence[str], beats: Mapping[str, Sequence[str]], default: str) -> Game:
@@ -53,4 +61,10 @@ def _simultaneous(
         table.pay(dict(zip(questions, payoffs(tuple(chosen.values())), strict=True)))
 
     identity = repr((rules, [question.default for question in questions.values()]))
-    return Game(tuple(actions), play, rules, identity)
+    by_seat = {seat: question.default for seat, question in questions.items()}
+    return Game(
+        tuple(actions),
+        play,
+        {**rules, "default": by_seat["a"] if rules["kind"] == "graph" else by_seat},
+        identity,
+    )

@@ -84,6 +84,7 @@ class Choice(_WithOptions):
     """One of some options: a list, or a dict of value: label. The game gets back its own object."""
 
     kind = "choice"
+    _mix: "Mix | None" = None
 
     def __init__(
         self,
@@ -96,14 +97,27 @@ class Choice(_WithOptions):
         self._set_options(options)
         super().__init__(name, text, default, self.options[0])
 
+    @classmethod
+    def _mixable(cls, options: Iterable[str], name: str, default: object) -> "Choice":
+        """A net's choice, which also takes a distribution."""
+        choice = cls(options, name=name)
+        choice._mix = Mix(choice.options)
+        choice.default = choice.validate(default)
+        return choice
+
     def validate(self, action: object) -> Json:
-        return self._option(action)
+        return (
+            self._mix.validate(action) if self._mix and isinstance(action, Mapping) else self._option(action)
+        )
 
     def sample(self, rng: random.Random) -> Json:
         return rng.choice(self.options)
 
     def _for_game(self, action: Json) -> Any:
-        return self._objects[action]
+        return action if isinstance(action, dict) else self._objects[action]
+
+    def _details(self) -> dict[str, Json]:
+        return {**super()._details(), **({"mixable": True} if self._mix else {})}
 
     def _other_than(self, action: Json, rng: random.Random) -> Json:
         return rng.choice([option for option in self.options if option != action] or [action])
@@ -229,6 +243,7 @@ class Form(Question):
     """Several questions answered together. `check` gets the answers, and refuses with a message or False."""
 
     kind = "form"
+    _takes_some = False
 
     def __init__(
         self,
@@ -245,13 +260,24 @@ class Form(Question):
         self._check = check
         super().__init__(name, text, default, {key: field.default for key, field in self.fields.items()})
 
+    @classmethod
+    def _partial(cls, fields: Mapping[str, Question]) -> "Form":
+        """A ticking net's choices, of which an act may set any."""
+        form = cls(fields)
+        form._takes_some = True
+        return form
+
     def validate(self, action: object) -> Json:
-        if not isinstance(action, Mapping) or set(action) != set(self.fields):
+        given = set(action) if isinstance(action, Mapping) else set()
+        if not isinstance(action, Mapping) or not (
+            given and given <= set(self.fields) if self._takes_some else given == set(self.fields)
+        ):
             raise IllegalAction(f"The answer must be a map of exactly these fields: {listing(self.fields)}.")
         answers = {}
         for key, field in self.fields.items():
             try:
-                answers[key] = field.validate(action[key])
+                if key in action:
+                    answers[key] = field.validate(action[key])
             except IllegalAction as error:
                 raise IllegalAction(f"{key}: {error}") from None
         if objection := self._objection(answers):
@@ -275,11 +301,15 @@ class Form(Question):
         return None if verdict is None or verdict else "These answers do not fit together."
 
     def _for_game(self, action: Json) -> Any:
-        return {key: field._for_game(action[key]) for key, field in self.fields.items()}
+        return {key: self.fields[key]._for_game(answer) for key, answer in action.items()}
 
     def _details(self) -> dict[str, Json]:
         fields = {key: {**field.describe(), "name": key} for key, field in self.fields.items()}
-        return {"fields": fields, "checked": self._check is not None}
+        return {
+            "fields": fields,
+            "checked": self._check is not None,
+            **({"partial": True} if self._takes_some else {}),
+        }
 
 
 def _number(action: object) -> Points:
@@ -293,6 +323,8 @@ def from_description(description: Mapping[str, Json]) -> Question:
     """Rebuild a question from a state, all but a form's check."""
     common = {key: description[key] for key in ("name", "text", "default") if key in description}
     match description["kind"]:
+        case "choice" if description.get("mixable"):
+            return Choice._mixable(description["options"], description["name"], description["default"])
         case "choice":
             return Choice(description.get("labels") or description["options"], **common)
         case "mix":
@@ -302,5 +334,6 @@ def from_description(description: Mapping[str, Json]) -> Question:
         case "text":
             return Text(description["max_length"], **common)
         case "form":
-            return Form({key: from_description(f) for key, f in description["fields"].items()}, **common)
+            fields = {key: from_description(field) for key, field in description["fields"].items()}
+            return Form._partial(fields) if description.get("partial") else Form(fields, **common)
     raise ValueError(f"this version knows no question of the kind {description['kind']!r}")

@@ -19,6 +19,16 @@ class Move(NamedTuple):
     own_sight: Json
 
 
+class Firing(NamedTuple):
+    """An owned set of a net fired. `stood` is what stood in, unless the owner has just chosen."""
+
+    seat: str
+    question: str
+    action: str
+    intended: dict[str, Json]
+    stood: str | None
+
+
 class Value(NamedTuple):
     """Something that a game showed to a seat, or (with no seat) only recorded."""
 
@@ -30,7 +40,18 @@ class Value(NamedTuple):
 class Round:
     """One play of a game. It fills as the game runs."""
 
-    __slots__ = ("block", "ends_block", "moves", "number", "payoffs", "seats", "seen", "shown", "values")
+    __slots__ = (
+        "block",
+        "ends_block",
+        "firings",
+        "moves",
+        "number",
+        "payoffs",
+        "seats",
+        "seen",
+        "shown",
+        "values",
+    )
 
     def __init__(self, block: int, number: int, seats: Sequence[str]) -> None:
         self.block = block
@@ -41,6 +62,7 @@ class Round:
         self.seen: dict[str, list[dict[str, Json]]] = {seat: [] for seat in seats}
         self.payoffs: dict[str, Points] = dict.fromkeys(seats, 0)
         self.shown: dict[str, dict[str, Json]] = {seat: {} for seat in seats}
+        self.firings: list[Firing] = []
         self.values: list[Value] = []
 
     def add(self, move: Move) -> None:
@@ -48,10 +70,11 @@ class Round:
         self.moves.append(move)
         asked = {"seat": move.seat, "question": move.question}
         public = {**asked, "action": move.observed}
+        own = {**asked, "action": move.own_sight, "counted": move.action, "source": move.source}
+        if move.intended != move.action:
+            own["intended"] = move.intended
         for seat, seen in self.seen.items():
             if seat == move.seat:
-                seen.append(
-                    {**asked, "action": move.own_sight, "counted": move.action, "source": move.source}
-                )
+                seen.append(own)
             elif move.observed is not None:
                 seen.append(public)

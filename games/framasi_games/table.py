@@ -2,14 +2,14 @@
 
 import math
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from framasi_games.errors import brief, suggest
 from framasi_games.questions import Question
 from framasi_games.rounds import Round, Value
-from framasi_games.values import exact, plain
+from framasi_games.values import Points, exact, plain
 
 Outcome = TypeVar("Outcome")
 
@@ -22,19 +22,30 @@ class Ask:
     wants: str  # "one", "all" or "any"
     public: bool = False
     seconds: float | None = None
+    # In a net, an answer sets what stands, and it is the firings that are the decisions.
+    standing: bool = False
+
+
+Draw: TypeAlias = Callable[[Mapping[Any, Points]], Any]
 
 
 class Table:
     """Handed to a game. Hidden is the default: a seat learns only what the game shows it."""
 
     def __init__(
-        self, seats: Sequence[str], rng: random.Random, thread: int, carry: Sequence[dict[str, Any]]
+        self,
+        seats: Sequence[str],
+        rng: random.Random,
+        thread: int,
+        carry: Sequence[dict[str, Any]],
+        draw: Draw | None = None,
     ) -> None:
         self.seats = list(seats)
         self.rng = rng
         self.thread = thread
         self.memory: dict[Any, Any] = {}
         self.carry = dict(zip(seats, carry, strict=True))
+        self._draw = draw
         self._round = Round(0, 0, seats)
         self._unyielded: Ask | None = None
 
@@ -87,10 +98,12 @@ class Table:
 
     def draw(self, chances: Mapping[Outcome, Any]) -> Outcome:
         """Draw one outcome, given a probability for each."""
-        weights = [float(exact(chance)) for chance in chances.values()]
+        exactly = {outcome: exact(chance) for outcome, chance in chances.items()}
+        weights = [float(chance) for chance in exactly.values()]
         if not weights or min(weights) < 0 or not math.isclose(sum(weights), 1, abs_tol=1e-6):
             raise ValueError(f"probabilities must not be negative, and must add up to 1: {brief(chances)}")
-        return self.rng.choices(list(chances), weights)[0]
+        drawn: Outcome = self._draw(exactly) if self._draw else self.rng.choices(list(chances), weights)[0]
+        return drawn
 
     def _ask(
         self,
@@ -98,6 +111,7 @@ class Table:
         wants: str,
         public: bool = False,
         seconds: float | None = None,
+        standing: bool = False,
     ) -> Ask:
         self._check_yielded()
         by_seat = questions if isinstance(questions, Mapping) else dict.fromkeys(self._round.seats, questions)
@@ -108,7 +122,7 @@ class Table:
         if not by_seat and seconds is None:
             raise ValueError("no seat is asked")
         in_seat_order = {seat: by_seat[seat] for seat in self._round.seats if seat in by_seat}
-        self._unyielded = Ask(in_seat_order, wants, public, seconds)
+        self._unyielded = Ask(in_seat_order, wants, public, seconds, standing)
         return self._unyielded
 
     def _check_yielded(self) -> None:

@@ -23,6 +23,8 @@ def exact(number: Any) -> Points:
     """Read a number as it was written, so that ten payments of 0.1 make exactly 1."""
     if type(number) is int and abs(number) <= MAX_NUMBER:
         return number
+    if type(number) is Fraction and number.denominator > 1 and abs(number.numerator) <= MAX_NUMBER:
+        return number
     if isinstance(number, bool) or not isinstance(number, _NUMBERS):
         raise ValueError(f"{brief(number)} is not a number")
     if number != number or abs(number) > MAX_NUMBER:

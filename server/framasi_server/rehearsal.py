@@ -49,7 +49,7 @@ async def rehearse(
         for number, strategy in zip(range(participants), itertools.cycle(strategies)):
             client = await stack.enter_async_context(Client(server.url, strategy=strategy.name))
             rehearsal.entrants.append(
-                Entrant(client, Player(strategy, f"{rehearsal.seed}:participant:{number}"))
+                Entrant(client, study.player(strategy, f"{rehearsal.seed}:participant:{number}"))
             )
         waves = asyncio.create_task(_play_waves(server, study, rehearsal, on_thread))
         stack.callback(waves.cancel)

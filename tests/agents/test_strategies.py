@@ -132,3 +132,22 @@ def test_lists_split_outside_brackets_and_quotes():
         "constant('a,b')",
     ]
     assert find_strategy("constant(01)", Sources(Path())).new()(None) == "01"
+
+
+TIT_FOR_TAT_NET = """
+kind: net
+places: {SawC: 0, SawD: 0, PlayC: 1, PlayD: 0}
+inputs: {C: SawC, D: SawD}
+outputs: {C: PlayC, D: PlayD}
+transitions:
+  return_kindness: {take: [SawC], give: [PlayC]}
+  retaliate: {take: [SawD], give: [PlayD]}
+"""
+
+
+def test_a_net_can_be_a_strategy(bench, tmp_path):
+    (tmp_path / "tft.yaml").write_text(TIT_FOR_TAT_NET)
+    assert answers(bench(blocks=DILEMMA, bots="{b: tft.yaml}"), "DDCC") == list("CDDC")
+    (tmp_path / "tft.yaml").write_text(TIT_FOR_TAT_NET.replace("{C: SawC,", "{SawC: C,"))
+    with pytest.raises(Mistake, match=r"tft\.yaml, line 4: .*as action: place"):
+        find_strategy("tft.yaml", Sources(tmp_path))

@@ -1,6 +1,8 @@
+import json
 import re
 
 import pytest
+from playwright.sync_api import expect
 
 from support import ROOT, study_file
 from support.tab import LAPTOP, PHONE, PHONE_ON_ITS_SIDE, SMALL_PHONE
@@ -65,3 +67,26 @@ def test_axe_finds_nothing_on_any_screen(serve, browse, quick_gestures, tmp_path
     server.kill()
     audit("You are offline")
     assert findings == []
+
+
+def test_long_names_leave_room_for_the_payoffs_and_many_gestures_show_their_rules(serve, browse, tmp_path):
+    names = ["Contribute everything to the project", "Contribute half", "Keep everything for yourself"]
+    matrix = {
+        "kind": "matrix",
+        "actions": names,
+        "payoffs": dict.fromkeys(names, dict.fromkeys(names, (1, 2))),
+    }
+    graph = {"kind": "graph", "beats": {f"g{n}": [f"g{(n + 1) % 12}"] for n in range(12)}}
+    games = json.dumps({"matrix": matrix, "graph": graph})
+    file = study_file(
+        tmp_path,
+        games=games,
+        blocks="[{game: matrix}, {game: graph}]",
+        timer="{seconds: 90}",
+        bots="{b: random}",
+    )
+    tab = browse(f"{serve(file).url}/join/study", PHONE).join()
+    tab.sees("Round 1")
+    assert tab.layout_faults() == []
+    tab.option("Contribute half").tap()
+    expect(tab.page.get_by_text("Beats g1. Loses to g11.")).to_be_in_viewport()

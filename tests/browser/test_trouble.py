@@ -137,3 +137,18 @@ def test_a_wrong_link_and_a_forgotten_token_are_explained_or_mended(serve, brows
         file.unlink()
     server.start()
     tab.sees("Before you start")
+
+
+def test_a_choice_that_missed_the_last_round_is_owned_up_to(serve, browse, tmp_path):
+    server = serve(study_file(tmp_path, blocks="[{game: rps, timer: {seconds: 3}}]", **AGAINST_A_BOT))
+    tab = browse()
+
+    def lose_every_act(route):
+        upstream = route.connect_to_server()
+        route.on_message(lambda frame: None if '"act"' in frame else upstream.send(frame))
+
+    tab.page.route_web_socket("**/ws", lose_every_act)
+    tab.page.goto(f"{server.url}/join/study")
+    tab.join().choose("paper")
+    tab.sees("Thank you")
+    tab.sees("Your choice came too late")

@@ -172,3 +172,17 @@ async def test_a_recorders_copy_exports_the_same_after_either_side_was_killed(se
         in framasi("record", "--url", other.url, "--out", copy, "--data", other.data, status=2).stderr
     )
     assert "recorder's copy" in framasi("serve", "gestures", "--data", copy, "--port", 0, status=2).stderr
+
+
+def test_equilibrium_plays_over_the_network_from_the_rules_or_a_named_game(serve, tmp_path):
+    source = "@game()\ndef play(table):\n    table.pay(a=-abs(3 - (yield table.ask('a', Number(0, 9)))))\n"
+    private = python_study(tmp_path, source, bots="{b: random}")
+    blocks = "[{game: prisoners_dilemma}, {game: centipede}]"
+    server = serve(private, study_file(tmp_path, "known", blocks=blocks, bots="{b: random}"))
+    framasi("bot", "equilibrium", "--url", f"{server.url}/join/known")
+    assert (
+        "Name its file" in framasi("bot", "equilibrium", "--url", f"{server.url}/join/study", status=1).stderr
+    )
+    framasi("bot", "equilibrium(game.py:play)", "--url", f"{server.url}/join/study", cwd=tmp_path)
+    decisions = [row for row in export(server.data)["decisions"] if row["strategy"] != "random"]
+    assert pick(decisions, "action") == ["D", "take", "3"]

@@ -193,3 +193,13 @@ def test_a_file_that_is_not_our_record_is_left_alone(tmp_path, script, cause):
     assert cause in framasi("serve", "gestures", "--data", tmp_path, "--port", 0, status=2).stderr
     assert cause in framasi("export", tmp_path, "--out", tmp_path / "out", status=2).stderr
     assert file.read_bytes() == before
+
+
+async def test_a_thinking_house_bot_misses_no_turn_after_a_restart(serve, tmp_path):
+    timer = "{seconds: 2, close: deadline, on_timeout: default}"
+    server = serve(study_file(tmp_path, timer=timer, bots="{b: {strategy: cycle, think: 1.2}}"))
+    peer = await Peer.join(server)
+    server.kill()
+    server.start()
+    await (await Peer.greet(server, token=peer.welcome["token"])).until("ended")
+    assert pick(export(server.data)["decisions"], "action", seat="b") == GESTURES

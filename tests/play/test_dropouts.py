@@ -84,3 +84,29 @@ def test_a_game_that_raises_ends_its_own_world_and_keeps_what_was_earned(bench, 
     assert other.state["round"] == 2
     (ending,) = pick(server.tables()["events"], "data", type="world_ended")
     assert 'game.py", line 7' in ending["details"]
+
+
+def test_whoever_has_left_does_not_forfeit_as_well(bench):
+    server = bench(timer="{seconds: 1, on_timeout: forfeit}", payment="{per_point: 1}")
+    a, b = server.pair()
+    a.act("rock"), b.act("paper"), a.act("rock")
+    b.send(type="leave", world="w1")
+    server.wait(1000)
+    tables = server.tables()
+    assert pick(tables["decisions"], "payoff", seat="b") == [1, None]
+    assert (tables["worlds"][0]["balances"]["b"], pick(tables["payments"], "total")[1]) == (1, "1.00")
+
+
+def test_leaving_between_threads_ends_the_study(bench):
+    a = bench(blocks="[{game: rps}]", threads=2, bots="{b: random}").join()
+    a.act("rock")
+    assert pick(a.send(type="leave", world="w1"), "threads_left", "status") == [(0, None), (None, "dropped")]
+
+
+def test_a_forfeit_also_empties_the_round_that_is_drawn_for_payment(bench):
+    payment = "{per_point: 1, pay: random_round}"
+    server = bench(timer="{seconds: 1, on_timeout: forfeit}", payment=payment, bots="{b: constant(rock)}")
+    a = server.join()
+    a.act("paper")
+    server.wait(1000)
+    assert a.latest("done")["money"] == "0.00"

@@ -131,3 +131,22 @@ def test_a_world_whose_replay_differs_is_ended_with_what_it_earned(tmp_path):
     assert pick([a.resumed().latest("ended")], "reason", "balance") == [("error", 1)]
     assert "data.values[0].value" in server.notes[0]
     server.close()
+
+
+@pytest.mark.parametrize("where", ["between", "waiting", "playing"])
+def test_no_one_is_paid_on_terms_that_changed_under_them(bench, tmp_path, where):
+    keys = {"blocks": "[{game: rps}]", "threads": 3}
+    server = bench(**keys, payment="{currency: EUR, show_up: 3, per_point: 0.8}")
+    a, b = server.pair()
+    a.act("paper"), b.act("rock")
+    for guest in {"between": [], "waiting": [a], "playing": [a, b]}[where]:
+        guest.contract()
+    study_file(tmp_path, **keys, payment="{currency: JPY, show_up: 300}")
+    server.restart(stop_changed=True)
+    assert pick([a.resumed().latest("done")], "status", "currency", "money") == [("released", "EUR", "3.80")]
+    server.join()
+    assert pick(server.tables()["payments"], "currency", "total") == [
+        ("EUR", "3.80"),
+        ("EUR", "3.00"),
+        ("JPY", "300"),
+    ]

@@ -80,6 +80,7 @@ def load(tmp_path, text):
         (", D: [1, 1]", "", 14, "lack the action `D` of seat b"),
         ("{b: random}", "{c: random}", 18, "there is no seat `c`. The seats are a, b."),
         ("{b: random}", "{b: tit_for_tap}", 18, "Did you mean `tit_for_tat`?"),
+        ("{b: random}", "{b: constant(rock)}", 18, "`rock` is not an action of `pd`"),
         ("{b: random}", "{b: cycle(C, D)}", 18, "put the value in quotes"),
         ("{b: random}", "{b: 'gone.py:X'}", 18, "there is no file"),
         ("{b: random}", "{a: random, b: random}", 18, "house bots fill every seat"),

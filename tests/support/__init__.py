@@ -1,6 +1,7 @@
 """What the tests share."""
 
 import csv
+import importlib.util
 import json
 import os
 import subprocess
@@ -79,3 +80,14 @@ def eventually(condition, seconds=30):
 def missing(tool):
     """A developer may lack a tool, and skips its tests. CI may not."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {tool}")
+
+
+def game_study(folder, game, rounds=1, **keys):
+    """Write a study of one game: a file's path, or a definition."""
+    definition = json.dumps({"kind": "file", "path": str(game)}) if isinstance(game, Path) else game
+    return study_file(folder, games=f"{{g: {definition}}}", blocks=f"[{{game: g, rounds: {rounds}}}]", **keys)
+
+
+def needs_gambit():
+    if importlib.util.find_spec("pygambit") is None:
+        missing("the extra gambit")

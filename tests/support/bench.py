@@ -5,7 +5,6 @@ import itertools
 import json
 from collections import defaultdict
 
-from framasi_agents.player import Player
 from framasi_server.play.directory import Directory
 from framasi_server.play.participants import Session
 from framasi_server.play.restore import restore
@@ -67,9 +66,9 @@ class Guest(Session):
 
 
 class InstantHouseBot(Session):
-    def __init__(self, bench, bot, seed, seen):
+    def __init__(self, bench, player, bot, seen):
         super().__init__()
-        self.bench, self.player = bench, Player(bot.strategy, seed)
+        self.bench, self.player = bench, player
         for state in seen:
             self.player.respond(copy.deepcopy(state))
 

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 from framasi_games.errors import suggest
+from framasi_games.games import Game
+from framasi_games.solving.trail import Trail
 
 
 class View:
@@ -24,6 +26,7 @@ class View:
         rules: dict[str, Any],
         rng: random.Random,
         memory: dict[Any, Any],
+        game: Game | None = None,
     ) -> None:
         self.seat = seat
         self.seats = list(seats)
@@ -38,6 +41,9 @@ class View:
         self.payoffs: list[float] = []
         self.rng = rng
         self.memory = memory
+        # For `equilibrium`: the rules as code, where this process has them, and the seat's place in them.
+        self._game = game
+        self._trail = Trail()
 
     @property
     def theirs(self) -> list[Any]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from framasi_agents.strategies.base import Strategy, View
+from framasi_agents.strategies.equilibrium import Equilibrium
 
 
 def at_random(view: View) -> Any:
@@ -52,4 +53,5 @@ BUNDLED: dict[str, Callable[..., Any]] = {
     "constant": constant,
     "cycle": Cycle,
     "tit_for_tat": tit_for_tat,
+    "equilibrium": Equilibrium,
 }

@@ -9,26 +9,32 @@ from typing import Any
 
 from framasi_agents.strategies.base import Strategy, View
 from framasi_agents.strategies.bundled import BUNDLED
+from framasi_agents.strategies.net import read_net_strategy
 from framasi_games.errors import USER_FAULTS, Mistake, suggest
 from framasi_games.files.sources import Sources
 
 Decide = Callable[[View], Any]
 
-_CALL = re.compile(r"(?P<name>(?:.*\.py:)?[^()]+?)\s*(?:\((?P<arguments>.*)\))?", re.DOTALL)
+_CALL = re.compile(r"(?P<name>(?:(?!equilibrium\().*\.py:)?[^()]+?)\s*(?:\((?P<arguments>.*)\))?", re.DOTALL)
 
 
 @dataclass(frozen=True)
 class NamedStrategy:
-    """`new` gives a fresh instance's decision function. Only a bundled strategy is known to be quick."""
+    """`new` gives a fresh instance's decision function. One that is not `quick` gets a thread."""
 
     name: str
     new: Callable[[], Decide]
-    bundled: bool
+    quick: bool
+    # The actions that it is known to play.
+    actions: tuple[Any, ...] = ()
 
 
 def find_strategy(text: str, sources: Sources, named_in: str = "") -> NamedStrategy:
     """Resolve a strategy's name and arguments. A path counts from the file `named_in`."""
     text = text.strip()
+    if text.endswith((".yaml", ".yml")):
+        make = read_net_strategy(sources.document(sources.beside(named_in, text)))
+        return NamedStrategy(text, lambda: make().act, False)
     call = _CALL.fullmatch(text)
     if not call:
         raise Mistake(f"`{text}` is not a strategy. Write `name`, `name(arguments)` or `file.py:Name`.")
@@ -52,7 +58,12 @@ def find_strategy(text: str, sources: Sources, named_in: str = "") -> NamedStrat
         new()
     except USER_FAULTS as error:
         raise Mistake(f"`{text}` cannot be set up: {str(error).rstrip('.')}.") from None
-    return NamedStrategy(text, new, name in BUNDLED)
+    return NamedStrategy(
+        text,
+        new,
+        name in BUNDLED and name != "equilibrium",
+        tuple(positional) if name in ("constant", "cycle") else (),
+    )
 
 
 def split_list(text: str) -> list[str]:

@@ -7,9 +7,10 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from framasi_games.blocks import Block, Chance, Feedback, Noise
+from framasi_games.bundled import bundled_games
 from framasi_games.errors import suggest
 from framasi_games.files.document import Spot
-from framasi_games.files.game_keys import bundled_game, bundled_games
+from framasi_games.files.game_keys import bundled_game
 from framasi_games.files.keys import Keys, Name, Probability, Real
 from framasi_games.games import Game
 
@@ -42,6 +43,8 @@ def build_block(keys: BlockKeys, spot: Spot, games: Mapping[str, Game]) -> Block
         hint = suggest(keys.game, [*games, *bundled_games()])
         raise spot["game"].mistake(f"there is no game `{keys.game}`. {hint}")
     game = games.get(keys.game) or bundled_game(keys.game)
+    if cause := game.defect():
+        raise spot["game"].mistake(cause)
     noise = _noise(keys.noise, spot["noise"], game) if keys.noise else None
     # Under observation noise, a payoff would give the true action away.
     feedback = keys.feedback or ("block" if noise and noise.observe else "round")

@@ -5,30 +5,32 @@ import difflib
 import itertools
 import math
 import unicodedata
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePosixPath
 from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field
 
-from framasi_games.errors import listing, suggest
-from framasi_games.files.document import Spot, parse, typed
-from framasi_games.files.keys import Keys, Name, Names, read, read_points
+from framasi_games.bundled import FOLDER, IN_PYTHON, bundled_games
+from framasi_games.errors import Mistake, listing, suggest
+from framasi_games.files.document import Spot, typed
+from framasi_games.files.keys import Keys, Name, Names, read, read_names, read_points
+from framasi_games.files.net_keys import NetGameKeys, build_net_game
 from framasi_games.files.sources import Sources
+from framasi_games.formats.gambit_reading import read_gambit
+from framasi_games.formats.pnml import read_pnml
 from framasi_games.games import Game, GameFunction, name_seats
-from framasi_games.normal_form import graph_game, matrix_game
-from framasi_games.values import Points
+from framasi_games.nets.play import net_game
+from framasi_games.normal_form import MAX_CELLS, graph_game, matrix_game
+from framasi_games.values import Points, plain
 
 MAX_GESTURES = 200
-MAX_CELLS = 100_000
-
-_BUNDLED = Path(__file__).parent.parent / "bundled"
 
 
 class _Kind(Keys):
     model_config = ConfigDict(extra="ignore")
 
-    kind: Literal["graph", "matrix", "python", "file"] | None = None
+    kind: Literal["graph", "matrix", "net", "python", "file"] | None = None
     title: Name | None = None
 
 
@@ -58,13 +60,27 @@ class _File(_Definition):
     path: Name
 
 
-def bundled_games() -> list[str]:
-    return sorted(file.stem for file in _BUNDLED.glob("*.yaml"))
+def bundled_game(
+    name: str, parameters: Mapping[str, Any] | None = None, seats: int | list[str] | None = None
+) -> Game:
+    if classic := IN_PYTHON.get(name):
+        bound = classic.function.bind(parameters or {}, seats or classic.seats)
+        # With this, a bot on the network can build the same game, and solve it.
+        recipe = {"use": name, "with": plain(parameters or {}), "seats": list(bound.seats)}
+        return dataclasses.replace(bound, rules={**bound.rules, "title": classic.title, "bundled": recipe})
+    if parameters or seats:
+        raise Mistake(f"`{name}` takes no parameters, and its seats are fixed.")
+    return read_game_file(Sources(FOLDER), f"{name}.yaml")
 
 
-def bundled_game(name: str) -> Game:
-    text = (_BUNDLED / f"{name}.yaml").read_text(encoding="utf-8")
-    return read_game(parse(text, name), Sources(_BUNDLED), "")
+def read_game_file(sources: Sources, path: str, included_by: Sequence[str] = ()) -> Game:
+    """Read a game from YAML, PNML or one of Gambit's formats."""
+    suffix, shown = PurePosixPath(path).suffix.lower(), str(sources.folder / path)
+    if suffix in (".nfg", ".efg"):
+        game, title = read_gambit(sources.text(path), shown)
+        return _titled(game, title[:200].strip())
+    spot = read_pnml(sources.text(path), shown) if suffix in (".pnml", ".xml") else sources.document(path)
+    return read_game(spot, sources, path, included_by)
 
 
 def read_game(spot: Spot, sources: Sources, file: str, included_by: Sequence[str] = ()) -> Game:
@@ -76,19 +92,25 @@ def read_game(spot: Spot, sources: Sources, file: str, included_by: Sequence[str
                 game = _graph(spot)
             case "matrix":
                 game = _matrix(spot)
+            case "net":
+                game = net_game(build_net_game(read(NetGameKeys, spot, "a game"), spot))
             case "python":
                 game = _python(spot, sources, file)
             case "file":
                 game = _included(spot, sources, [*included_by, file])
             case None:
                 game = _bundled(spot)
-    return dataclasses.replace(game, rules={**game.rules, "title": common.title}) if common.title else game
+    return _titled(game, common.title)
+
+
+def _titled(game: Game, title: str | None) -> Game:
+    return dataclasses.replace(game, rules={**game.rules, "title": title}) if title else game
 
 
 def _graph(spot: Spot) -> Game:
     keys = read(_Graph, spot, "a game")
     gestures = dict.fromkeys(itertools.chain(keys.beats, *keys.beats.values()))
-    actions = list(gestures) if keys.actions is None else _names(spot["actions"], "actions")
+    actions = list(gestures) if keys.actions is None else read_names(spot["actions"], "actions")
     if len(gestures) > MAX_GESTURES or len(actions) > MAX_GESTURES:
         raise spot["beats"].mistake(f"a graph may have at most {MAX_GESTURES} gestures.")
     for winner, losers in keys.beats.items():
@@ -137,15 +159,15 @@ def _matrix(spot: Spot) -> Game:
 
 def _actions_by_seat(spot: Spot, payoffs: Spot) -> dict[str, list[str]]:
     if isinstance(spot.value, dict):
-        return {seat: _names(spot[seat], seat) for seat in name_seats([str(key) for key in spot.value])}
+        return {seat: read_names(spot[seat], seat) for seat in name_seats([str(key) for key in spot.value])}
     if isinstance(spot.value, list) and spot.value and isinstance(spot.value[0], list):
-        return {seat: _names(spot[i], "actions") for i, seat in enumerate(name_seats(len(spot.value)))}
+        return {seat: read_names(spot[i], "actions") for i, seat in enumerate(name_seats(len(spot.value)))}
     depth, branch = 0, payoffs.value
     while isinstance(branch, dict) and branch:
         depth, branch = depth + 1, next(iter(branch.values()))
     # A cell lists one payoff a seat, which is a surer count than the depth of a faulty first row.
     count = len(branch) if isinstance(branch, list) and len(branch) > depth else depth
-    return dict.fromkeys(name_seats(max(1, count)), _names(spot, "actions"))
+    return dict.fromkeys(name_seats(max(1, count)), read_names(spot, "actions"))
 
 
 def _cells(
@@ -181,11 +203,15 @@ def _python(spot: Spot, sources: Sources, file: str) -> Game:
         function = sources.load(keys.use, file)
     if not isinstance(function, GameFunction):
         raise spot["use"].mistake(f"{keys.use} is not a game. Put `@framasi.game()` above it.")
-    seats = _names(spot["seats"], "seats") if isinstance(keys.seats, list) else typed(keys.seats)
+    with spot["with"].blamed():
+        return function.bind(*_arguments(keys, spot))
+
+
+def _arguments(keys: _Use, spot: Spot) -> tuple[dict[str, Any], int | list[str] | None]:
+    seats = read_names(spot["seats"], "seats") if isinstance(keys.seats, list) else typed(keys.seats)
     if not isinstance(seats, int | list | None):
         raise spot["seats"].mistake("`seats` must be a count, or a list of names.")
-    with spot["with"].blamed():
-        return function.bind(typed(keys.parameters and spot["with"].value), seats)
+    return typed(keys.parameters and spot["with"].value), seats
 
 
 def _included(spot: Spot, sources: Sources, included_by: Sequence[str]) -> Game:
@@ -193,34 +219,20 @@ def _included(spot: Spot, sources: Sources, included_by: Sequence[str]) -> Game:
     if path in included_by:
         raise spot["path"].mistake(f"{path} includes itself.")
     with spot["path"].blamed():
-        return read_game(sources.document(path), sources, path, included_by)
+        return read_game_file(sources, path, included_by)
 
 
 def _bundled(spot: Spot) -> Game:
     if "use" not in spot.value:
         raise spot.mistake(
-            "a game needs a `kind` (graph, matrix, python or file), or `use` of a bundled game."
+            "a game needs a `kind` (graph, matrix, net, python or file), or `use` of a bundled game."
         )
     keys = read(_Use, spot, "a game")
     if keys.use not in bundled_games():
         hint = "Add `kind: python`." if ".py" in keys.use else suggest(keys.use, bundled_games())
         raise spot["use"].mistake(f"there is no bundled game `{keys.use}`. {hint}")
-    if keys.parameters or keys.seats:
-        raise spot["with" if keys.parameters else "seats"].mistake(f"`{keys.use}` takes no parameters.")
-    return bundled_game(keys.use)
-
-
-def _names(spot: Spot, key: str) -> list[str]:
-    if not isinstance(spot.value, list) or not spot.value:
-        raise spot.mistake(f"`{key}` must be a list of names, such as [left, right].")
-    names: dict[str, None] = {}
-    for index, name in enumerate(spot.value):
-        if not isinstance(name, str) or not name.strip():
-            raise spot[index].mistake(f"item {index + 1} of `{key}` must be a name.")
-        if name.strip() in names:
-            raise spot[index].mistake(f"`{name}` is listed twice in `{key}`.")
-        names[name.strip()] = None
-    return list(names)
+    with spot["with" if keys.parameters else "seats"].blamed():
+        return bundled_game(keys.use, *_arguments(keys, spot))
 
 
 def _default(spot: Spot, actions: Sequence[str]) -> str:

@@ -71,6 +71,19 @@ def read(model: type[Model], spot: Spot, what: str) -> Model:
     raise spot.mistake(f"{subject} {_cause(error)}")
 
 
+def read_names(spot: Spot, key: str) -> list[str]:
+    if not isinstance(spot.value, list) or not spot.value:
+        raise spot.mistake(f"`{key}` must be a list of names, such as [left, right].")
+    names: dict[str, None] = {}
+    for index, name in enumerate(spot.value):
+        if not isinstance(name, str) or not name.strip():
+            raise spot[index].mistake(f"item {index + 1} of `{key}` must be a name.")
+        if name.strip() in names:
+            raise spot[index].mistake(f"`{name}` is listed twice in `{key}`.")
+        names[name.strip()] = None
+    return list(names)
+
+
 def split_hint(key: str) -> str | None:
     """Explain a key that is really the rest of a value, cut at a comma within braces."""
     if key.isdigit() or key.endswith(")"):

@@ -1,8 +1,10 @@
 """The files behind a study: their text, kept for the record, and the Python that they hold."""
 
 import codecs
+import contextlib
 import hashlib
 import posixpath
+import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -96,6 +98,11 @@ class RecordedSources(Sources):
 
 def _decode(data: bytes, file: Path) -> str:
     encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
+    if declared := re.match(rb"<\?xml[^>]*encoding=.([\w-]+)", data):
+        # An editor that saves as UTF-8 leaves the declaration as it was, and valid UTF-8 is no accident.
+        with contextlib.suppress(LookupError, UnicodeDecodeError):
+            if data.decode(errors="replace").encode() != data:
+                return data.decode(declared[1].decode())
     try:
         return data.decode(encoding).removeprefix("\ufeff")
     except UnicodeDecodeError as error:

@@ -1,9 +1,6 @@
 // Which device made a choice, and the keyboard's shortcuts.
 
-const DOUBLE_CLICK_MS = 300;
-
 let latestDevice = "mouse";
-let latestClickAt = -Infinity;
 addEventListener("pointerdown", (event) => (latestDevice = event.pointerType || "mouse"), true);
 addEventListener("keydown", () => (latestDevice = "keyboard"), true);
 
@@ -17,10 +14,7 @@ export function deviceOf(event) {
  * @param {Event} event
  */
 export function isEcho(event) {
-  if (!(event instanceof MouseEvent)) return false;
-  const echo = event.detail === 2 && event.timeStamp - latestClickAt < DOUBLE_CLICK_MS;
-  latestClickAt = event.timeStamp;
-  return echo;
+  return event instanceof MouseEvent && event.detail === 2;
 }
 
 /** @type {Record<string, number>} */

@@ -1,6 +1,7 @@
 // The human's proxy: it takes a participant from the terms to the payment, through whatever goes wrong.
 
 import { button, byId, fill, refresh } from "./dom.js";
+import { plain } from "./format.js";
 import { deviceOf, isEcho } from "./input.js";
 import { Link } from "./link.js";
 import { PlayScreen } from "./play.js";
@@ -10,7 +11,7 @@ import { Storage } from "./storage.js";
 import { ROOT, fetchStudies } from "./studies.js";
 import { words } from "./words.js";
 
-/** @import {Contracted, Ended, State, Terms} from "./types.js" */
+/** @import {Contracted, Ended, Game, State, Terms} from "./types.js" */
 
 const RETRY_MS = 700;
 const say = words.trouble;
@@ -41,7 +42,7 @@ class Visit {
   #ended = null;
   /** @type {{seat: Seat, screen: PlayScreen} | null} */
   #playing = null;
-  #lastGame = { kind: "", bots: /** @type {string[]} */ ([]) };
+  #lastGame = /** @type {Game} */ ({ kind: "", bots: [] });
   #study;
   #terms;
   #demo;
@@ -182,14 +183,19 @@ class Visit {
       this.#playing = { seat: new Seat(this.#contract, state, this.#storage.pending), screen };
       show(screen.element);
     }
-    if (state.rules) this.#lastGame = { kind: state.rules.kind, bots: state.bots };
+    if (state.bots) this.#lastGame.bots = state.bots;
     // A resume. Repeating an act is always safe: it is acknowledged again, or refused as too late.
     if (state.history) this.#sendUnanswered();
   }
 
   /** @param {Ended} ended */
   #end(ended) {
-    this.#ended = ended;
+    // An act that is still unanswered counted only if it is the final round's own move.
+    const [act, own] = [this.#storage.pending.value, ended.last?.moves.filter((move) => move.source).at(-1)];
+    const counted =
+      own?.source === "chosen" && plain(own.intended ?? own.counted) === plain(act?.action ?? null);
+    this.#lastGame.kind = this.#terms.blocks[(ended.last?.block ?? 1) - 1]?.kind ?? "";
+    ended = this.#ended = { ...ended, tooLate: act?.world === ended.world && !counted };
     this.#playing = this.#contract = this.#storage.pending.value = null;
     if (ended.threads_left && !this.#wantsSeat) {
       show(betweenScreen(this.#terms, ended, this.#lastGame, () => this.#askForSeat()));

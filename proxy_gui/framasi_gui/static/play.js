@@ -2,6 +2,7 @@
 
 import { graphBoard } from "./boards/graph.js";
 import { matrixBoard } from "./boards/matrix.js";
+import { netBoard } from "./boards/net.js";
 import { questionBoard } from "./boards/questions.js";
 import { fill, h, refresh, set } from "./dom.js";
 import { money, percent, plain } from "./format.js";
@@ -15,7 +16,7 @@ import { words } from "./words.js";
 
 const say = words.play;
 /** @type {Record<string, (seat: Seat, choose: Choose) => Board>} */
-const BOARDS = { graph: graphBoard, matrix: matrixBoard };
+const BOARDS = { graph: graphBoard, matrix: matrixBoard, net: netBoard };
 
 export class PlayScreen {
   #where = h("div", { class: "where" });
@@ -57,6 +58,7 @@ export class PlayScreen {
     if (!this.#board || this.#boardFor !== state.block) {
       this.#board = (BOARDS[state.rules.kind] ?? questionBoard)(seat, this.#choose);
       this.#boardFor = state.block;
+      set(this.element, { "data-kind": state.rules.kind });
       fill(this.#stage, this.#board.element);
     }
     const changed = state.block > 1 && state.round === 1;
@@ -128,9 +130,9 @@ export class PlayScreen {
   }
 
   /** @param {Seat} seat */
-  #updateRounds({ state, history, lastKind, contract }) {
+  #updateRounds({ state, history, contract }) {
     const { last, bots } = state;
-    const game = { kind: lastKind, bots };
+    const game = { kind: contract.terms.blocks[(last ?? state).block - 1].kind, bots };
     const wasHidden = last && contract.terms.blocks[last.block - 1].feedback !== "round";
     const total =
       wasHidden && last.block_payoff !== undefined && say.wholeGame(say.points(last.block_payoff, true));
@@ -164,6 +166,8 @@ function statusOf({ state, pending, mayChoose }) {
   const name = (action) =>
     question.labels && typeof action === "string" ? question.labels[action] : plain(action);
   if (pending) return ["pending", say.sending(name(pending.action)), say.notSaved];
+  if (state.continuous)
+    return state.rules.kind === "net" ? ["open", say.running, say.stands] : ["open", say.choose, say.anyTime];
   if (choice !== null) return ["saved", say.chosen(name(choice)), mayChoose ? say.mayChange : say.final];
   if (!fallback) return ["open", say.choose, state.remaining_ms === null ? say.noLimit : ""];
   if (fallback.source === "forfeit") return ["open", say.choose, say.fallbackForfeit];

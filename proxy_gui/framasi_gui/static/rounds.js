@@ -1,12 +1,12 @@
 // Past rounds: the last one in full, and earlier ones in brief.
 
 import { h } from "./dom.js";
-import { named, number, plain } from "./format.js";
+import { facts, opponent, remarkOn } from "./facts.js";
+import { number, plain } from "./format.js";
 import { picture } from "./pictures.js";
 import { words } from "./words.js";
 
-/** @import {Move, PastRound} from "./types.js" */
-/** @typedef {{kind: string, bots: string[]}} Game */
+/** @import {Game, Move, PastRound} from "./types.js" */
 
 const say = words.play;
 /** @type {Record<string, string>} */
@@ -21,32 +21,13 @@ function resultOf({ result, payoff }, { kind }) {
   return payoff > 0 ? "win" : payoff < 0 ? "loss" : "draw";
 }
 
-/**
- * Name a seat from this participant's side.
- * @param {string} seat
- * @param {string} own
- * @param {Game} game
- * @param {boolean} duel
- */
-export function who(seat, own, { bots }, duel) {
-  if (seat === own) return say.you;
-  if (duel) return bots.includes(seat) ? say.program : say.opponent;
-  return say.seat(seat, bots.includes(seat));
-}
-
 /** @param {PastRound} past */
 function asDuel(past) {
   const own = past.moves.find((move) => move.seat === past.seat);
   const other = past.moves.find((move) => move.seat !== past.seat);
-  const fits = past.moves.length === 2 && !Object.keys(past.shown).length;
+  const alike = own?.question === other?.question;
+  const fits = alike && past.moves.length === 2 && !Object.keys(past.shown).length;
   return fits && own && other ? { own, other } : null;
-}
-
-/** @param {Move} move */
-function remarkOn(move) {
-  if (move.counted === undefined) return null;
-  const misread = plain(move.action) !== plain(move.counted) && say.seenAs(plain(move.action));
-  return [move.source !== "chosen" && say.notChosen, misread].filter(Boolean).join(", ") || null;
 }
 
 /**
@@ -71,32 +52,6 @@ function hand(name, move) {
 }
 
 /**
- * Moves and shown values as a list of names and values.
- * @param {Move[]} moves
- * @param {Record<string, any>} shown
- * @param {string} own
- * @param {Game} game
- */
-export function facts(moves, shown, own, game) {
-  const rows = moves.map((move) => {
-    const about = move.question === "action" ? "" : `: ${named(move.question)}`;
-    const remark = remarkOn(move);
-    return [
-      who(move.seat, own, game, false) + about,
-      plain(move.counted ?? move.action) + (remark ? ` (${remark})` : ""),
-    ];
-  });
-  rows.push(...Object.entries(shown).map(([name, value]) => [named(name), plain(value)]));
-  return rows.length
-    ? h(
-        "dl",
-        { class: "facts" },
-        ...rows.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
-      )
-    : null;
-}
-
-/**
  * @param {PastRound} past
  * @param {Game} game
  */
@@ -116,7 +71,7 @@ export function roundSummary(past, game) {
     { class: "summary" },
     hand(say.you, duel.own),
     verdict,
-    hand(who(duel.other.seat, past.seat, game, true), duel.other),
+    hand(opponent(duel.other.seat, game.bots), duel.other),
   );
 }
 

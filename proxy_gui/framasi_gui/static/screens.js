@@ -8,7 +8,7 @@ import { describeTerms, isPaid } from "./terms.js";
 import { words } from "./words.js";
 
 /** @import {Child} from "./dom.js" */
-/** @import {Done, Ended, Terms} from "./types.js" */
+/** @import {Done, Ended, Game, Terms} from "./types.js" */
 
 /**
  * @param {string} above
@@ -74,7 +74,7 @@ export function waitingScreen(terms, { seated, demo }) {
 /**
  * @param {Terms} terms
  * @param {Ended} ended
- * @param {{kind: string, bots: string[]}} game
+ * @param {Game} game
  */
 function threadCard({ payment }, ended, game) {
   const say = words.ending;
@@ -86,6 +86,7 @@ function threadCard({ payment }, ended, game) {
     { class: "card" },
     ended.result && h("h2", {}, say.results[ended.result]),
     ended.reason in say.reasons && h("p", {}, say.reasons[ended.reason]),
+    ended.tooLate && h("p", { class: "objection" }, words.play.tooLate),
     figures(rows),
     ended.last &&
       h(
@@ -100,7 +101,7 @@ function threadCard({ payment }, ended, game) {
 /**
  * @param {Terms} terms
  * @param {Ended} ended
- * @param {{kind: string, bots: string[]}} game
+ * @param {Game} game
  * @param {() => void} next
  */
 export function betweenScreen(terms, ended, game, next) {
@@ -115,7 +116,7 @@ export function betweenScreen(terms, ended, game, next) {
 /**
  * @param {Terms} terms
  * @param {{done: Done, ended: Ended | null, participant: string}} outcome
- * @param {{kind: string, bots: string[]}} game
+ * @param {Game} game
  * @param {(() => void) | null} playAgain Only in the demo.
  */
 export function doneScreen(terms, { done, ended, participant }, game, playAgain) {

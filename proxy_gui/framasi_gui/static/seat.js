@@ -9,8 +9,6 @@ const HISTORY_KEPT = 12;
 export class Seat {
   /** @type {PastRound[]} */
   history = [];
-  /** The kind of game that `state.last` was a round of, which may be the block before. */
-  lastKind = "";
   /** The server's objection to the latest act. */
   objection = "";
   /** When the turn or the pause ends, on `performance.now()`, which a wrong system clock does not touch. */
@@ -28,7 +26,8 @@ export class Seat {
     this.contract = contract;
     this.state = state;
     this.#slot = slot;
-    this.#askedAt = performance.now();
+    // After a reload, it is not known when the question first appeared.
+    this.#askedAt = state.history ? NaN : performance.now();
     this.see(state);
   }
 
@@ -51,7 +50,9 @@ export class Seat {
 
   get mayChoose() {
     const decided = this.state.choice !== null || this.pending !== null;
-    return this.state.question !== null && (this.block.timer.close === "deadline" || !decided);
+    const { question, continuous, rules } = this.state;
+    const revisable = continuous ? rules.kind === "net" : this.block.timer.close === "deadline";
+    return question !== null && (revisable || !decided);
   }
 
   /** @param {State} state Its rules, seats and bots stand until a later state brings others. */
@@ -62,8 +63,6 @@ export class Seat {
     if (state.history || state.block !== before.block) this.history = state.history ?? [];
     this.state = { ...before, ...state };
     const last = state.last;
-    if (last?.block === state.block) this.lastKind = this.state.rules.kind;
-    else if (last?.block === before.block) this.lastKind = before.rules.kind;
     if (last?.block === state.block && last.round > (this.history.at(-1)?.round ?? 0))
       this.history.push(last);
     this.history = this.history.slice(-HISTORY_KEPT);
@@ -82,7 +81,7 @@ export class Seat {
    */
   choose(action, device) {
     const { world, turn } = this.state;
-    const client_ms = Math.round(performance.now() - this.#askedAt);
+    const client_ms = Number.isNaN(this.#askedAt) ? null : Math.round(performance.now() - this.#askedAt);
     const ref = `act ${Math.random().toString(36).slice(2)}`;
     this.objection = "";
     return (this.#slot.value = /** @type {Act} */ ({

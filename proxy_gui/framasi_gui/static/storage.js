@@ -1,6 +1,7 @@
 // What the browser remembers: who this is, and a choice that has not been acknowledged.
 
-const RETURN_WITHIN_MS = 30 * 60 * 1000;
+// Short, since the next person at a shared computer would be offered the seat too.
+const RETURN_WITHIN_MS = 5 * 60 * 1000;
 
 /** A value in web storage. Where a browser refuses storage, it lasts as long as the page. */
 class Slot {

@@ -45,7 +45,7 @@ function timeOf({ timer, blocks }) {
   const varies = blocks.some((block) => JSON.stringify(block.timer) !== JSON.stringify(timer));
   const limit =
     timer.seconds === null
-      ? [say.noLimit]
+      ? [blocks.every(({ kind }) => kind === "graph" || kind === "matrix") ? say.noLimit : say.ownClock]
       : [
           (timer.close === "deadline" ? say.deadline : say.atMost)(duration(timer.seconds)),
           say.onTimeout[timer.on_timeout],

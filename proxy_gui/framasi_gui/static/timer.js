@@ -32,10 +32,15 @@ export class Timer {
 
   /** @param {Seat} seat */
   update(seat) {
-    const { remaining_ms, next_round_ms } = seat.state;
+    const { remaining_ms, next_round_ms, continuous } = seat.state;
     const { seconds, pause } = seat.block.timer;
     this.#seat = seat;
-    this.#spanMs = Math.max(1, remaining_ms ?? 0, 1000 * (next_round_ms === null ? (seconds ?? 0) : pause));
+    // A game's own clock is as long as the most that was ever left of it.
+    this.#spanMs = Math.max(
+      continuous ? this.#spanMs : 1,
+      remaining_ms ?? 0,
+      1000 * (next_round_ms === null ? (continuous ? 0 : (seconds ?? 0)) : pause),
+    );
     this.element.hidden = seconds === null && !pause && remaining_ms === null;
     this.#draw();
   }
@@ -49,7 +54,12 @@ export class Timer {
     const text = given === null ? "–" : countdown(Math.ceil(leftMs / 1000));
     if (this.#figure.textContent !== text) this.#figure.textContent = text;
     set(this.#ring, { "stroke-dasharray": `${Math.min(1, leftMs / this.#spanMs)} 1` });
-    const urgent = remaining_ms !== null && !held && leftMs < URGENT_MS && this.#seat.state.choice === null;
+    const urgent =
+      remaining_ms !== null &&
+      !held &&
+      leftMs < Math.min(URGENT_MS, this.#spanMs / 3) &&
+      this.#spanMs > URGENT_MS &&
+      this.#seat.state.choice === null;
     set(this.element, {
       "data-state": remaining_ms === null || held ? "resting" : urgent ? "urgent" : "running",
     });

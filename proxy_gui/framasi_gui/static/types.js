@@ -6,7 +6,7 @@
  * @typedef {{currency: string | null, show_up: string, per_point: string, per_round: Prizes,
  *   per_thread: Prizes, pay: string, minimum: string, round_up_to: string | null}} Payment
  * @typedef {number | Record<string, number>} Chance
- * @typedef {{rounds: number, continuation: number | null, seconds: number | null, feedback: string, timer: Timer,
+ * @typedef {{kind: string, rounds: number, continuation: number | null, seconds: number | null, feedback: string, timer: Timer,
  *   noise: {act: Chance, observe: Chance} | null}} Block
  * @typedef {{title: string, threads: number, seats: string[], bots: string[], timer: Timer,
  *   blocks: Block[], payment: Payment}} Terms
@@ -16,8 +16,9 @@
  *   labels?: Record<string, string>, low: number, high: number, step: number, snap: boolean,
  *   max_length: number, fields: Record<string, Question>}} Question
  * @typedef {{kind: string, title?: string, actions: any, beats: Record<string, string[]>, payoffs: any,
- *   html: string}} Rules
- * @typedef {{seat: string, question: string, action: any, counted?: any, source?: string}} Move
+ *   html: string, svg: string | null}} Rules
+ * @typedef {{kind: string, bots: string[]}} Game
+ * @typedef {{seat: string, question: string, action: any, counted?: any, intended?: any, source?: string}} Move
  * @typedef {{block: number, round: number, seat: string, actions: Record<string, any>, moves: Move[],
  *   payoff: number | null, block_payoff?: number, result: string | null,
  *   shown: Record<string, any>}} PastRound
@@ -26,13 +27,13 @@
  * @typedef {{world: string, seat: string, thread: number, block: number, round: number,
  *   rounds: number | null, turn: number, question: Question | null, choice: any,
  *   fallback: {source: string, action: any} | null, remaining_ms: number | null,
- *   next_round_ms: number | null, held: boolean, shown: Record<string, any>, moves: Move[],
+ *   next_round_ms: number | null, held: boolean, continuous: boolean, shown: Record<string, any>, moves: Move[],
  *   last: PastRound | null, balance: number | null, money: string | null, rules: Rules, seats: string[],
  *   bots: string[], history?: PastRound[]}} State
  * @typedef {{world: string, reason: string, last: PastRound | null, balance: number, result: string | null,
- *   money: string | null, threads_left: number}} Ended
+ *   money: string | null, threads_left: number, tooLate?: boolean}} Ended
  * @typedef {{status: string, money: string, parts: Record<string, string>}} Done
- * @typedef {{type: "act", world: string, turn: number, action: any, device: string, client_ms: number,
+ * @typedef {{type: "act", world: string, turn: number, action: any, device: string, client_ms: number | null,
  *   ref: string}} Act
  */
 

@@ -84,6 +84,7 @@ export const words = {
       return `You play with ${others > 1 ? `${others} other participants` : "another participant"}.${among}`;
     },
     noLimit: "There is no time limit. Your first choice is final.",
+    ownClock: "There is no time limit, unless the screen shows a timer.",
     /** @type {(time: string) => string} */
     deadline: (time) => `Each turn lasts ${time}, and you can change your choice until then.`,
     /** @type {(time: string) => string} */
@@ -144,12 +145,16 @@ export const words = {
     you: "You",
     opponent: "Opponent",
     program: "Program",
-    /** @type {(seat: string, bot: boolean) => string} */
-    seat: (seat, bot) => `Seat ${seat}${bot ? " (program)" : ""}`,
     results: ROUND_RESULTS,
     notChosen: "time ran out",
     /** @type {(action: string) => string} */
     seenAs: (action) => `seen as ${action}`,
+    /** @type {(action: string) => string} */
+    insteadOf: (action) => `noise replaced ${action}`,
+    anyTime: "You can act at any moment.",
+    running: "Running",
+    stands: "Your choice stands until you change it.",
+    moves: "played",
     timeLeft: "Time left",
     choose: "Make your choice",
     /** @type {(action: string) => string} */
@@ -172,7 +177,7 @@ export const words = {
   },
   boards: {
     graphHint: "An arrow points at the gesture that loses.",
-    crowdedHint: "Point at a gesture to see what it beats.",
+    crowdedHint: "The rules are under each gesture.",
     /** @type {(beats: string[], beatenBy: string[]) => string} */
     relations: (beats, beatenBy) =>
       `Beats ${beats.join(", ") || "nothing"}. Loses to ${beatenBy.join(", ") || "nothing"}.`,
@@ -190,9 +195,13 @@ export const words = {
     theyGet: (points) => `they get ${points}`,
     yourPoints: "Your points",
     lastCell: "last round",
-    /** @type {(seat: string) => string} */
-    youAre: (seat) => `Your seat: ${seat}`,
+    /** @type {(seat: string, bots: string[]) => string} */
+    youAre: (seat, bots) =>
+      `Your seat: ${seat}${bots.length ? `. Played by a program: ${bots.join(", ")}` : ""}`,
     game: "The game",
+    net: "The net. The places that hold tokens are listed below it.",
+    rules: "Rules",
+    mix: "Mix at random instead",
     send: "Send",
     /** @type {(low: string, high: string, step: string | null) => string} */
     range: (low, high, step) => `From ${low} to ${high}${step ? `, in steps of ${step}` : ""}`,

@@ -14,7 +14,7 @@ from typing import Any
 from framasi_games.blocks import Block
 from framasi_games.errors import Mistake
 from framasi_games.values import Points, exact
-from framasi_server.checks.trial import fingerprint, play_trial
+from framasi_server.checks.trial import NoLimit, fingerprint, play_trial
 from framasi_server.play.events import Event
 from framasi_server.play.participants import Participant
 from framasi_server.studies.loading import load_study
@@ -22,7 +22,7 @@ from framasi_server.studies.payment import results
 from framasi_server.studies.study import Study
 
 LONGEST_TRIAL_BLOCK = 500
-TRIAL_DECISIONS = 8000
+TRIAL_EVENTS = 16_000
 MOST_TRIALS = 200
 
 
@@ -44,19 +44,20 @@ class Forecast:
 def forecast(source: str, study: Study) -> Forecast:
     """Play the study with random bots. Raises Mistake if it fails."""
     short = _shortened(study)
-    rounds = sum(block.expected_rounds for block in short.blocks)
-    count = max(1, min(MOST_TRIALS, int(TRIAL_DECISIONS / rounds / len(study.seats))))
-    trials = [play_trial(short, str(number)) for number in range(count)]
+    trials: list[list[Event]] = []
+    while len(trials) < MOST_TRIALS and sum(map(len, trials)) < TRIAL_EVENTS:
+        trials.append(play_trial(short, str(len(trials))))
+    count = len(trials)
     for number in range(min(count, 10)):
         play_trial(short, f"silent {number}", silence=0.3)
-    if any(block.game.rules["kind"] == "python" for block in study.blocks):
+    if any(path.endswith(".py") for path in study.texts) and any(block.game.source for block in study.blocks):
         _check_deterministic(source)
     totals = _random_totals(study, trials) if short.blocks == study.blocks else []
     least, most = _money_bounds(study)
     text, unit = study.payment.text, Decimal(10) ** -study.payment.digits
     return Forecast(
         rounds=study.threads * sum(block.expected_rounds for block in study.blocks),
-        seconds=_seconds(study, trials),
+        seconds=_seconds(study, short, min(count, 5)),
         paced=all(timer.close == "deadline" for timer in study.timers),
         least=least,
         most=most,
@@ -91,14 +92,25 @@ def _check_deterministic(source: str) -> None:
         )
 
 
-def _seconds(study: Study, trials: Sequence[list[Event]]) -> float | None:
-    counts = Counter((e.type, e.data["block"]) for events in trials for e in events if "block" in e.data)
-    total_ms = 0.0
-    for number, (block, timer) in enumerate(zip(study.blocks, study.timers, strict=True), 1):
-        if timer.turn_ms is None:
-            return None
-        turns = counts["closed", number] / counts["round_ended", number]
-        total_ms += block.expected_rounds * (turns * timer.turn_ms + timer.pause_ms)
+def _seconds(study: Study, short: Study, count: int) -> float | None:
+    """Time each block's rounds when everyone takes all the time that they have."""
+    spent_ms: Counter[int] = Counter()
+    rounds: Counter[int] = Counter()
+    try:
+        for number in range(count):
+            start = 0
+            for event in play_trial(short, str(number), slowly=True):
+                if event.type == "round_ended":
+                    block = event.data["block"] - 1
+                    spent_ms[block] += event.at - start
+                    rounds[block] += 1
+                    start = event.at + study.timers[block].pause_ms
+    except NoLimit:
+        return None
+    total_ms = sum(
+        block.expected_rounds * (round(spent_ms[index] / rounds[index], -1) + timer.pause_ms)
+        for index, (block, timer) in enumerate(zip(study.blocks, study.timers, strict=True))
+    )
     return study.threads * (total_ms - study.timers[-1].pause_ms) / 1000
 
 
@@ -113,10 +125,10 @@ def _random_totals(study: Study, trials: Sequence[list[Event]]) -> list[Decimal]
 
 
 def _money_bounds(study: Study) -> tuple[str, str | None]:
-    """Bound the total of someone who finishes. A game in Python leaves only the minimum known."""
+    """Bound the total of someone who finishes. Beyond graphs and matrices, only the minimum is known."""
     payment = study.payment
     floor = payment.settle([payment.minimum])["total"]
-    if any(block.game.rules["kind"] == "python" for block in study.blocks):
+    if not all("actions" in block.game.rules for block in study.blocks):
         return floor, None
     prizes = [payment.per_thread.win, payment.per_thread.draw, payment.per_thread.loss]
     bounds: list[str | None] = []

@@ -1,5 +1,6 @@
 """Playing one world with bots, on a made-up clock."""
 
+import dataclasses
 import hashlib
 import random
 
@@ -13,24 +14,30 @@ from framasi_server.play.events import Event
 from framasi_server.play.world import World
 from framasi_server.studies.study import Study
 
-MAX_EVENTS_IN_ROUND = 20_000
+MAX_EVENTS_IN_ROUND = 30_000
 # Where a game runs on the clock, acts must take time, or its seconds would never run out.
-ACT_MS = 250
+ACTS_IN_A_BELL = 50
+SHORT_BELL_MS = 2000
 
 
-def play_trial(study: Study, seed: str, silence: float = 0) -> list[Event]:
-    """Give the events of one thread. Open seats play at random, and miss this share of their timed turns.
+class NoLimit(Exception):
+    pass
 
-    Raises Mistake if the game or a house bot fails.
+
+def play_trial(study: Study, seed: str, silence: float = 0, slowly: bool = False) -> list[Event]:
+    """Give the events of one thread. Raises Mistake if the game or a house bot fails.
+
+    Open seats play at random, and miss the share `silence` of their timed turns. With `slowly`, all act
+    at the last moment, and NoLimit is raised if there is none.
     """
     at_random = find_strategy("random", RecordedSources({}))
-    strategies = [study.bots[p].strategy if p in study.bots else at_random for p in range(len(study.seats))]
-    players = [Player(strategy or at_random, f"{seed}:{p}") for p, strategy in enumerate(strategies)]
+    strategies = [study.bots[p].strategy if p in study.bots else None for p in range(len(study.seats))]
+    players = [study.player(strategy or at_random, f"{seed}:{p}") for p, strategy in enumerate(strategies)]
     who = {"agent": "bot", "strategy": None, "device": None, "thread": 1, "house": False, "disclosed": True}
     seats = [{"participant": name, **who} for name in study.seats]
     world = World(study, Event(0, "world_started", "trial", None, {"seed": seed, "seats": seats}))
     try:
-        _play(world, players, random.Random(seed), silence)
+        _play(world, players, random.Random(seed), silence, slowly)
     except CodeError as error:
         raise Mistake(str(error)) from None
     ending = world.events[-1].data
@@ -41,11 +48,12 @@ def play_trial(study: Study, seed: str, silence: float = 0) -> list[Event]:
 
 def fingerprint(study: Study) -> str:
     """Digest a few trials. It differs from one process to the next if a game is not deterministic."""
-    events = [event[:5] for seed in "abc" for event in play_trial(study, seed)]
+    without_bots = dataclasses.replace(study, bots={})
+    events = [event[:5] for seed in "abc" for event in play_trial(without_bots, seed)]
     return hashlib.sha256(to_json(events).encode()).hexdigest()
 
 
-def _play(world: World, players: list[Player], rng: random.Random, silence: float) -> None:
+def _play(world: World, players: list[Player], rng: random.Random, silence: float, slowly: bool) -> None:
     now = round_began = read = 0
     to_answer: dict[int, State] = {}
     while not world.ended:
@@ -62,7 +70,14 @@ def _play(world: World, players: list[Player], rng: random.Random, silence: floa
             round_began = len(world.events)
         read = len(world.events)
         due = world.clocks.wake_at()
-        now += ACT_MS if world.clocks.bell_at else 0
+        if bell_ms := world.clocks.bell_ms:
+            now += (
+                max(1, bell_ms // ACTS_IN_A_BELL) if bell_ms > SHORT_BELL_MS else rng.randint(1, 2 * bell_ms)
+            )
+        elif slowly:
+            if due is None:
+                raise NoLimit
+            now = max(now, due - 1)
         if to_answer and (due is None or now < due):
             position = rng.choice(list(to_answer))
             _act(world, position, players[position], to_answer.pop(position), now)

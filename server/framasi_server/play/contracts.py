@@ -69,9 +69,11 @@ class Contracts:
         """Let a participant drop out, and tell it `ended`. Raises Refusal."""
         world = self._worlds.current(participant, now)
         if participant.settlements and participant.settlements[-1].world == world_id:
-            self._outbox.tell(
-                participant.session, participant.ended_message(self._lobby_of(participant).study), now
-            )
+            stays = participant.outcome or participant.contract
+            ended = self._lobby_of(participant).ended_message(participant)
+            self._outbox.tell(participant.session, ended if stays else {**ended, "threads_left": 0}, now)
+            if not stays:
+                self._worlds.conclude(participant, now, dropped=True)
         elif world_id != participant.world:
             raise self.foreign(world_id)
         elif world:
@@ -83,13 +85,13 @@ class Contracts:
             self._outbox.tell(
                 participant.session, {"type": "ended", "world": world_id, "reason": "dropout", **nothing}, now
             )
-            self._worlds.conclude(participant, "dropped", now)
+            self._worlds.conclude(participant, now, dropped=True)
 
     def release_waiting(self, study: str, now: int) -> None:
         """Let go of everyone who is waiting for a group."""
         for participant in self._lobbies[study].waiting():
             self.vacate(participant)
-            self._worlds.conclude(participant, "released", now)
+            self._worlds.conclude(participant, now)
 
     def foreign(self, world_id: str) -> Refusal:
         """Give the refusal for a world in which the sender has no seat."""

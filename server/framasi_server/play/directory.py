@@ -156,19 +156,20 @@ class Directory:
         session.participant, participant.session = participant, session
 
     def _resume(self, participant: Participant, now: int) -> None:
-        if participant.contract:
-            world = self.worlds.running.get(participant.world or "")
+        if participant.study is None:
+            return
+        lobby, world = self.lobbies[participant.study], self.worlds.running.get(participant.world or "")
+        if participant.contract and (world or lobby.threads_left(participant)):
             self.contracts.resume(participant, participant.contract, now)
             if world:
                 self.worlds.handle(world, "connected", participant.id, {}, now)
-        elif participant.study:
-            study = self.lobbies[participant.study].study
-            if participant.settlements:
-                self.outbox.tell(participant.session, participant.ended_message(study), now)
-            if participant.outcome:
-                self.outbox.tell(participant.session, participant.done_message(), now)
-            elif not participant.threads_left(study):  # The study now has fewer threads.
-                self.worlds.conclude(participant, "finished", now)
+            return
+        if participant.settlements:
+            self.outbox.tell(participant.session, lobby.ended_message(participant), now)
+        if participant.outcome:
+            self.outbox.tell(participant.session, participant.done_message(), now)
+        elif not lobby.threads_left(participant):  # The study has changed since.
+            self.worlds.conclude(participant, now)
 
     def _act(self, session: Session, participant: Participant, act: Act, ref: object, now: int) -> None:
         world = self.worlds.current(participant, now)

@@ -17,7 +17,7 @@ class Account:
     prizes: Decimal = Decimal(0)
     money: Decimal = Decimal(0)
     # Kept only where one round is drawn for payment.
-    round_money: list[Decimal] = field(default_factory=list)
+    rounds: list[tuple[Points, Decimal]] = field(default_factory=list)
     settled: bool = False
 
 
@@ -43,7 +43,7 @@ class Ledger:
                 account.prizes += prize
                 account.money = self.payment.earned(account.balance, account.prizes)
                 if complete and self.payment.pay == "random_round":
-                    account.round_money.append(self.payment.earned(payoff, prize))
+                    account.rounds.append((payoff, prize))
             lines.append(
                 {
                     "payoff": plain_number(payoff),
@@ -53,6 +53,11 @@ class Ledger:
                 }
             )
         return lines
+
+    def forfeit(self, position: int) -> None:
+        """Take the gains out of the rounds that may be drawn. The balance falls when the round is booked."""
+        account = self.accounts[position]
+        account.rounds = [(min(payoff, 0), prize) for payoff, prize in account.rounds]
 
     def settle(self, position: int, finished: bool) -> dict[str, Any]:
         """Close an account, and give its part of the event `settled`."""
@@ -68,9 +73,9 @@ class Ledger:
             "thread_prize": payment.text(prize),
             "money": payment.text(payment.earned(account.balance, account.prizes + prize)),
         }
-        if rounds := len(account.round_money):
+        if rounds := len(account.rounds):
             # One candidate from each world is enough for a uniform draw over all of a person's rounds.
             index = random.Random(f"{self._seed}:pay:{position}").randrange(rounds)
-            money = payment.text(account.round_money[index])
+            money = payment.text(payment.earned(*account.rounds[index]))
             statement["candidate"] = {"round": index + 1, "of": rounds, "money": money}
         return statement

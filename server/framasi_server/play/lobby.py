@@ -4,9 +4,10 @@ import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from framasi_agents.messages import OpenWorld, Refusal
+from framasi_agents.messages import Ended, OpenWorld, Refusal
 from framasi_games.errors import brief, listing
 from framasi_server.play.participants import Participant
+from framasi_server.studies.payment import Payment
 from framasi_server.studies.study import Study
 
 MOST_LISTED = 100
@@ -26,11 +27,26 @@ class Lobby:
         self.study = study
         self.seed = seed
         self.worlds_started = worlds_started
+        # The terms of every version of the study that was served.
+        self.payments = {study.version: study.payment}
         self.labels: set[str] = set()
         self.forming: dict[str, Forming] = {}
         # By open seats, oldest first, so that placing someone does not search all worlds.
         self._queues: dict[tuple[int, ...], dict[str, Forming]] = {}
         self._new_id = new_id
+
+    def payment_of(self, participant: Participant) -> Payment:
+        """Everyone is paid on the terms of their contract, whatever the study says now."""
+        return self.payments[participant.version or self.study.version]
+
+    def threads_left(self, participant: Participant) -> int:
+        """Whoever has earned something on other terms than today's cannot go on."""
+        played = participant.settlements
+        stops = played and (played[-1].data["dropped"] or self.payment_of(participant) != self.study.payment)
+        return 0 if participant.outcome or stops else max(0, self.study.threads - len(played))
+
+    def ended_message(self, participant: Participant) -> Ended:
+        return participant.ended_message(self.payment_of(participant), self.threads_left(participant))
 
     def listing(self) -> list[OpenWorld]:
         """List the open worlds, fullest first. There is always one."""

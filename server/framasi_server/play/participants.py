@@ -9,7 +9,6 @@ from typing import Any
 from framasi_agents.messages import Done, Ended, Refusal
 from framasi_server.play.events import Event
 from framasi_server.studies.payment import Payment
-from framasi_server.studies.study import Study
 
 MESSAGES_PER_SECOND = 50
 
@@ -48,6 +47,7 @@ class Participant:
         self.study: str | None = None
         # The open contract, and the results of those before it.
         self.contract: Event | None = None
+        self.version: str | None = None
         self.settlements: list[Event] = []
         self.outcome: dict[str, Any] | None = None
         # Not from the record: where the participant is now, and a label that is not stored yet.
@@ -64,6 +64,7 @@ class Participant:
                 self.agent, self.strategy = event.data["agent"], event.data["strategy"]
             case "contracted":
                 self.study, self.contract = event.data["study"], event
+                self.version = event.data["version"]
             case "settled":
                 self.settlements.append(event)
                 self.contract = self.world = None
@@ -101,7 +102,7 @@ class Participant:
         parts = payment.settle([Decimal(amount) for amount in earnings])
         return {"currency": payment.currency, "money": parts.pop("total"), "parts": parts, "drawn": drawn}
 
-    def ended_message(self, study: Study) -> Ended:
+    def ended_message(self, payment: Payment, threads_left: int) -> Ended:
         settled = self.settlements[-1]
         return {
             "type": "ended",
@@ -110,14 +111,9 @@ class Participant:
             "last": settled.data["last"],
             "balance": settled.data["balance"],
             "result": settled.data["result"],
-            "money": settled.data["money"] if study.payment.pay == "all" else None,
-            "threads_left": self.threads_left(study),
+            "money": settled.data["money"] if payment.pay == "all" else None,
+            "threads_left": threads_left,
         }
-
-    def threads_left(self, study: Study) -> int:
-        if self.outcome or (self.settlements and self.settlements[-1].data["dropped"]):
-            return 0
-        return max(0, study.threads - len(self.settlements))
 
     def done_message(self) -> Done:
         assert self.outcome is not None

@@ -36,12 +36,13 @@ def restore(
         directory.add_study(
             study, _serve(directory, study, served, new_seed, clock()), started.get(study.name, 0)
         )
+    for event in served:
+        if lobby := directory.lobbies.get(event.data["study"]):
+            lobby.payments[event.data["version"]] = Payment.model_validate(event.data["terms"]["payment"])
     for study_name, label in archive.labels():
         if study_name in directory.lobbies:
             directory.lobbies[study_name].labels.add(label)
-    notes = [
-        note for event in unfinished if (note := _restore_world(directory, archive, event, served, clock))
-    ]
+    notes = [note for event in unfinished if (note := _restore_world(directory, archive, event, clock))]
     # After all the replays, so that none of them uses up another world's hold.
     for world in list(directory.worlds.running.values()):
         directory.worlds.handle(world, "interrupted", None, {}, clock())
@@ -93,7 +94,7 @@ def _serve(
 
 
 def _restore_world(
-    directory: Directory, archive: Archive, started: Event, served: Sequence[Event], clock: Callable[[], int]
+    directory: Directory, archive: Archive, started: Event, clock: Callable[[], int]
 ) -> str | None:
     world_id, lobby = str(started.world), directory.lobbies.get(started.data["study"])
     if lobby is None:
@@ -116,7 +117,7 @@ def _restore_world(
             people = [directory.participant(s.participant) for s in world.seats if not s.house and not s.left]
             directory.worlds.adopt(world, people, seen)
             return None
-    payment = Payment.model_validate(as_served(served, started).data["terms"]["payment"])
+    payment = lobby.payments[started.data["version"]]
     house = {entry["participant"] for entry in started.data["seats"] if entry["house"]}
     for event in halt(archive.world_events(world_id), payment, reason, cause, clock()):
         if event.type == "settled" and event.participant not in house:

@@ -5,8 +5,8 @@ from typing import Any
 
 from framasi_agents.messages import PastRound
 from framasi_games.errors import IllegalAction
-from framasi_games.questions import Form, Question
-from framasi_games.rounds import Move
+from framasi_games.questions import Choice, Form, Question
+from framasi_games.rounds import Firing, Move
 from framasi_games.values import Json
 
 
@@ -65,6 +65,9 @@ class Seat:
     answered: Turn | None = None
     last_counted: dict[str, Json] = field(default_factory=dict)
 
+    # In a net: by choice, the turn in which it was last set, as an entry of `closed`.
+    settings: dict[str, dict[str, Any]] = field(default_factory=dict)
+
     last: PastRound | None = None
     history: list[PastRound] = field(default_factory=list)
     # What the seat was last told, so that it hears of changes only.
@@ -91,6 +94,26 @@ class Seat:
         if turn.choice is not None:
             self.answered = turn
         self.last_counted[turn.question.name] = move.action
+        return self._entry(turn, move)
+
+    def fired(self, firing: Firing, now: int) -> dict[str, Any]:
+        """Give the entry of a net's firing. It has the times of the act behind it, if that is new."""
+        if firing.stood:
+            idle = Turn(self.turns, Choice([firing.action]), now, None, False)
+            entry = self._entry(
+                idle, Move(firing.seat, firing.question, firing.stood, None, None, None, None)
+            )
+        else:
+            entry = self.settings[firing.question]
+        return {
+            **entry,
+            "question": firing.question,
+            "kind": "choice",
+            "action": firing.action,
+            "intended": firing.intended,
+        }
+
+    def _entry(self, turn: Turn, move: Move) -> dict[str, Any]:
         question = turn.question
         return {
             "position": self.position,

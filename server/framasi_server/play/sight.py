@@ -55,13 +55,19 @@ class Sight:
             seat.last = cast(PastRound, {**last, **self._latest(moves)})
             seat.history.append(last)
 
-    def state(self, seat: Seat, now: int, resumed: bool = False) -> State | None:
+    def state(self, seat: Seat, now: int, continuous: bool, resumed: bool) -> State | None:
         """Give the seat's state, or None if nothing that it can see has changed."""
         current, block, clocks, turn = self._driver.round, self._driver.block, self._clocks, seat.turn
         name, paused = current.seats[seat.position], clocks.next_round_at is not None
         account, payment = self._ledger.accounts[seat.position], self._ledger.payment
         moves = [] if paused else current.seen[name]
         knows = not self._untold and (seat.last is not None or block.feedback == "round")
+        # A net's seats see their balance as it moves. Other games pay in secret until the round ends.
+        payoff = (
+            current.payoffs[name] if block.game.net and block.feedback == "round" and not paused else None
+        )
+        balance = account.balance + (payoff or 0)
+        money = payment.earned(balance, account.prizes) if payoff else account.money
         visible = {
             "type": "state",
             "world": self._world,
@@ -75,11 +81,13 @@ class Sight:
             "question": turn.question.describe() if turn else None,
             "fallback": seat.fallback(clocks.timer.on_timeout) if turn and turn.deadline else None,
             "held": clocks.held,
+            "continuous": continuous and turn is not None,
+            "payoff": None if payoff is None else plain_number(payoff),
             "shown": dict(current.shown[name]),
             **self._latest(moves),
             "last": seat.last,
-            "balance": plain_number(account.balance) if knows else None,
-            "money": payment.text(account.money) if knows and payment.pay == "all" else None,
+            "balance": plain_number(balance) if knows else None,
+            "money": payment.text(money) if knows and payment.pay == "all" else None,
         }
         told = (visible, turn and (clocks.bell_at or turn.deadline), clocks.next_round_at)
         if told == seat.told and not resumed:
@@ -92,7 +100,7 @@ class Sight:
         }
         if resumed or seat.told_block != current.block:
             bots = [current.seats[other.position] for other in self._seats if other.disclosed]
-            state.update(rules=block.game.rules, seats=list(current.seats), bots=bots)
+            state.update(rules=block.game.rules_for(name), seats=list(current.seats), bots=bots)
         if resumed:
             history = [past for past in seat.history if past["block"] == current.block]
             state.update(history=history, moves=list(moves), moves_before=0)

@@ -15,7 +15,6 @@ from framasi_server.play.ledger import Ledger
 from framasi_server.play.seats import Seat, Turn
 from framasi_server.play.sight import Sight
 from framasi_server.studies.study import Study
-from framasi_server.studies.timer import to_ms
 
 
 class World:
@@ -50,9 +49,11 @@ class World:
         if turn is None or turn.number != number or seat.left:
             if seat.answered and seat.answered.number == number and seat.answered.holds(action):
                 return seat.answered.choice, False
-            raise Refusal(
-                "stale_turn", f"Turn {number} is {'not open yet' if number > seat.turns else 'closed'}."
-            )
+            # On the clock, an owner may set a distribution at any moment, whatever turn it last heard of.
+            ticking = self._first_act_wins and self._ask is not None and self._ask.standing
+            if not (turn and ticking and 0 < number < turn.number and not seat.left):
+                state = "not open yet" if number > seat.turns else "closed"
+                raise Refusal("stale_turn", f"Turn {number} is {state}.")
         try:
             action = turn.question.validate(action)
         except IllegalAction as error:
@@ -144,7 +145,14 @@ class World:
                 return self._end(
                     "error", cause=f"Time ran out, and the question's default is illegal: {error}"
                 )
-        self._record_closed(seats, self._driver.answer(actions, sources), at)
+        moves = self._driver.answer(actions, sources)
+        if self._ask and self._ask.standing:
+            for seat, move in zip(seats, moves, strict=True):
+                entry = seat.close_turn(move)
+                choices = move.action if isinstance(entry["kind"], dict) else [move.question]
+                seat.settings.update(dict.fromkeys(choices, entry))
+        else:
+            self._record_closed(seats, moves, at)
         return self._play_on(at)
 
     def _play_on(self, start: int) -> None:
@@ -156,6 +164,7 @@ class World:
             except CodeError as error:
                 return self._end("error", cause=error.cause, details=error.details)
             self.clocks.timer = self.study.timers[self._driver.round.block - 1]
+            self._record_firings(start)
             self._record_values()
             self._open_turns(start)
             if self._ask:
@@ -171,7 +180,7 @@ class World:
 
     def _open_turns(self, start: int) -> None:
         ask, clocks = self._ask, self.clocks
-        clocks.set_bell(max(1, to_ms(ask.seconds)) if ask and ask.seconds else None, start)
+        clocks.set_bell(clocks.timer.bell_ms(ask.seconds if ask else None), start)
         for seat, name in zip(self.seats, self._driver.round.seats, strict=True):
             question = ask.questions.get(name) if ask else None
             if question is None:
@@ -219,11 +228,13 @@ class World:
                 closing.append(seat)
                 source = "forfeit" if forfeits else "chosen"
                 moves.append(Move(name, seat.turn.question.name, source, choice, choice, None, choice))
-                if forfeits:
+                if forfeits and not seat.left:  # Whoever has left was paid then.
+                    self._ledger.forfeit(seat.position)
                     balance = self._ledger.accounts[seat.position].balance
                     current.payoffs[name] = min(current.payoffs[name], -balance)
         if closing:
             self._record_closed(closing, moves, self._now)
+        self._record_firings(self._now)
         self._record_values()
         if any(current.payoffs.values()):
             self._book_round(complete=False)
@@ -251,6 +262,15 @@ class World:
         decisions = [seat.close_turn(move) for seat, move in zip(seats, moves, strict=True)]
         self._record("closed", {**self._where(), "closed_at": at, "decisions": decisions})
 
+    def _record_firings(self, at: int) -> None:
+        current = self._driver.round
+        if current.firings:
+            decisions = [
+                self.seats[current.seats.index(firing.seat)].fired(firing, at) for firing in current.firings
+            ]
+            current.firings = []
+            self._record("closed", {**self._where(), "closed_at": at, "decisions": decisions})
+
     def _record_values(self) -> None:
         current = self._driver.round
         if current.values:
@@ -274,6 +294,6 @@ class World:
     def _tell(self, resumed: Seat | None = None) -> None:
         for seat in self.seats:
             if seat.connected and not self.ended:
-                state = self._sight.state(seat, self._now, seat is resumed)
+                state = self._sight.state(seat, self._now, self._first_act_wins, seat is resumed)
                 if state:
                     self.states.append((seat, state))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
 
 from framasi_agents.messages import State
+from framasi_agents.player import Player
 from framasi_server.play.events import Event
 from framasi_server.play.lobby import Forming, Lobby
 from framasi_server.play.outbox import Outbox
@@ -12,8 +13,8 @@ from framasi_server.play.participants import Participant, Session
 from framasi_server.play.world import World
 from framasi_server.studies.study import HouseBot
 
-# Makes a house bot's session from its seed and, after a restart, the states that it has already seen.
-SeatBot: TypeAlias = Callable[[HouseBot, str, list[State]], Session]
+# Makes a house bot's session from its player and, after a restart, the states that it has already seen.
+SeatBot: TypeAlias = Callable[[Player, HouseBot, list[State]], Session]
 
 
 class Worlds:
@@ -52,7 +53,9 @@ class Worlds:
         for position, bot in world.study.bots.items():
             house = Participant(world.seats[position].participant)
             house.house, house.study = True, world.study.name
-            house.session = self._seat_bot(bot, f"{world.seed}:bot:{position}", seen.get(position, []))
+            assert bot.strategy is not None
+            player = world.study.player(bot.strategy, f"{world.seed}:bot:{position}")
+            house.session = self._seat_bot(player, bot, seen.get(position, []))
             house.session.participant = house
             everyone.append(house)
         for participant in everyone:
@@ -88,23 +91,25 @@ class Worlds:
             if world.clocks.wake_at() is not None:
                 self.handle(world, "stalled", None, {"lost_ms": lost_ms}, now)
 
-    def conclude(self, participant: Participant, status: str, now: int) -> None:
+    def conclude(self, participant: Participant, now: int, dropped: bool = False) -> None:
         """Settle a participant's payment, and tell it that there is no more to do."""
-        lobby = self._lobbies[str(participant.study)]
-        data = {"status": status, **participant.reckon(lobby.study.payment, lobby.seed)}
+        lobby, played = self._lobbies[str(participant.study)], participant.settlements
+        dropped = dropped or any(settled.data["dropped"] for settled in played)
+        status = "dropped" if dropped else "finished" if len(played) >= lobby.study.threads else "released"
+        data = {"status": status, **participant.reckon(lobby.payment_of(participant), lobby.seed)}
         self._outbox.record(participant, Event(now, "done", None, participant.id, data))
         self._outbox.tell(participant.session, participant.done_message(), now)
 
     def settle(self, participant: Participant, settled: Event) -> None:
         """Pass a world's result on to one of its participants."""
-        study, now = self._lobbies[str(participant.study)].study, settled.at
+        lobby, now = self._lobbies[str(participant.study)], settled.at
         self._outbox.record(participant, settled)
-        ended = participant.ended_message(study)
+        ended = lobby.ended_message(participant)
         self._outbox.tell(participant.session, ended, now)
         if participant.house:
             participant.session = None
         elif not ended["threads_left"]:
-            self.conclude(participant, "dropped" if settled.data["dropped"] else "finished", now)
+            self.conclude(participant, now)
 
     def _catch_up(self, world: World, now: int) -> None:
         while not world.ended and (due := world.clocks.wake_at()) is not None and due <= now:

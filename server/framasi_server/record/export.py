@@ -3,7 +3,6 @@
 import contextlib
 import csv
 import os
-import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TextIO, TypeAlias
@@ -15,8 +14,6 @@ from framasi_server.record.codebook import COLUMNS
 from framasi_server.record.world_tables import Row
 
 WriteRow: TypeAlias = Callable[[Sequence[object]], object]
-
-_HARMLESS = re.compile(r"[+-]*[\d.]*")
 
 
 def write_tables(rows: Iterable[Row], folder: Path, file_format: str) -> dict[str, int]:
@@ -58,10 +55,8 @@ def _csv(file: TextIO, columns: list[str]) -> WriteRow:
 
 def _csv_cell(value: object) -> object:
     if isinstance(value, str):
-        # An amount or an option such as `-1` cannot be a formula, and stays as the study wrote it.
-        risky = value.startswith(("=", "+", "-", "@")) and (
-            isinstance(value, Typed) or not _HARMLESS.fullmatch(value)
-        )
+        # An amount, or an option such as `+10%`, stays as the study wrote it.
+        risky = value.startswith(("=", "+", "-", "@") if isinstance(value, Typed) else ("=", "@"))
         return f"'{value}" if risky else value
     return to_json(value) if isinstance(value, dict | list | bool) else value
 

@@ -32,6 +32,7 @@ class WorldTables:
 
     def rows(self, events: Iterable[Event]) -> Iterator[Row]:
         this_round: list[_Closed] = []
+        settled: dict[int, dict[str, Any]] = {}
         rounds, positions = 0, {seat["participant"]: position for position, seat in enumerate(self.seats)}
         for event in events:
             if event.type == "closed":
@@ -45,10 +46,11 @@ class WorldTables:
             elif event.type == "values":
                 yield from self._values(event)
             elif event.type == "settled":
-                self.lines[positions[event.participant]] = event.data
+                settled[positions[event.participant]] = event.data
             elif event.type == "world_ended":
                 self.ended = event
         yield from self._decisions(this_round, [None] * len(self.seats))
+        self.lines = [settled.get(position, line) for position, line in enumerate(self.lines)]
         yield "worlds", self._world_row(rounds)
 
     def _decisions(self, closed: list[_Closed], payoffs: list[Any]) -> Iterator[Row]:

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from framasi_agents.strategies.naming import find_strategy
+from framasi_agents.strategies.naming import NamedStrategy, find_strategy
 from framasi_games.blocks import Block
 from framasi_games.errors import Mistake, listing, suggest
 from framasi_games.files.block_keys import build_block
@@ -18,14 +18,14 @@ from framasi_games.files.keys import read, split_hint
 from framasi_games.files.sources import RecordedSources, Sources
 from framasi_server.studies.study import HouseBot, Overrides, Study
 from framasi_server.studies.study_keys import BotKeys, StudyKeys
-from framasi_server.studies.timer import Timer, to_ms
+from framasi_server.studies.timer import REHEARSAL_HASTE, Timer, to_ms
 
 _BUNDLED = Path(__file__).parent / "bundled"
 _AS_WRITTEN = Overrides()
 
 
-def bundled_studies() -> list[str]:
-    return sorted(file.stem for file in _BUNDLED.glob("*.yaml"))
+def bundled_studies() -> dict[str, Path]:
+    return {file.stem: file for file in sorted(_BUNDLED.glob("*.yaml"))}
 
 
 def load_study(name_or_path: str | Path, overrides: Overrides = _AS_WRITTEN) -> Study:
@@ -38,7 +38,7 @@ def load_study(name_or_path: str | Path, overrides: Overrides = _AS_WRITTEN) -> 
             )
             hint = suggest(name_or_path, [*beside, *bundled_studies()])
             raise Mistake(f"`{name_or_path}` is neither a file nor a bundled study. {hint}")
-        path = _BUNDLED / f"{name_or_path}.yaml"
+        path = bundled_studies()[str(name_or_path)]
     return _build(Sources(path.parent), path.name, overrides)
 
 
@@ -96,7 +96,7 @@ def _build(sources: Sources, file: str, overrides: Overrides) -> Study:
         timers=timers,
         threads=keys.threads,
         admit=frozenset(["human", "bot"] if overrides.hurry else keys.admit),
-        bots=_house_bots(keys, blocks[0].game.seats, spot["bots"], sources, overrides),
+        bots=_house_bots(keys, blocks, spot["bots"], sources, overrides),
         dropout_ms=to_ms(keys.dropout.after),
         dropout_then=keys.dropout.then,
         payment=keys.payment,
@@ -124,19 +124,20 @@ def _timer(keys: StudyKeys, index: int, spot: Spot, overrides: Overrides) -> Tim
         blamed = spot["blocks"][index]["timer"] if own and own.model_fields_set else spot["timer"]
         raise blamed["close"].mistake("`close: deadline` needs `seconds`.")
     if overrides.hurry:
-        return Timer(None, "all", timer.on_timeout, 0)
+        return Timer(None, "all", timer.on_timeout, 0, REHEARSAL_HASTE)
     return Timer.of(timer.model_copy(update={"seconds": overrides.seconds or timer.seconds}))
 
 
 def _house_bots(
-    keys: StudyKeys, seats: tuple[str, ...], spot: Spot, sources: Sources, overrides: Overrides
+    keys: StudyKeys, blocks: tuple[Block, ...], spot: Spot, sources: Sources, overrides: Overrides
 ) -> dict[int, HouseBot]:
-    bots = {}
+    bots, seats = {}, blocks[0].game.seats
     for seat, bot in keys.bots.items():
         if seat not in seats:
             raise spot[seat].mistake(f"there is no seat `{seat}`. The seats are {listing(seats)}.")
         with spot[seat]["strategy"].blamed():
             strategy = None if isinstance(sources, RecordedSources) else find_strategy(bot.strategy, sources)
+            _check_actions(strategy, blocks, seats.index(seat))
         least, most = (0, 0) if overrides.hurry else map(to_ms, bot.think)
         bots[seats.index(seat)] = HouseBot(bot.strategy, strategy, (least, most), bot.disclose)
     if len(bots) == len(seats):
@@ -144,9 +145,18 @@ def _house_bots(
     return bots
 
 
+def _check_actions(strategy: NamedStrategy | None, blocks: tuple[Block, ...], position: int) -> None:
+    for block in blocks:
+        actions: Any = block.game.rules.get("actions")
+        options = actions[block.game.seats[position]] if isinstance(actions, dict) else actions
+        for action in strategy.actions if strategy and options else ():
+            if str(action) not in options:
+                raise Mistake(f"`{action}` is not an action of `{block.name}`. {suggest(action, options)}")
+
+
 def _version(keys: StudyKeys, blocks: tuple[Block, ...], timers: tuple[Timer, ...], sources: Sources) -> str:
     """Digest what play depends on, and not comments, layout, titles or the seed of worlds to come."""
-    rules = {
+    rules: dict[str, object] = {
         "keys": keys.model_dump(
             mode="json", exclude_defaults=True, include={"threads", "dropout", "payment"}
         ),
@@ -158,4 +168,6 @@ def _version(keys: StudyKeys, blocks: tuple[Block, ...], timers: tuple[Timer, ..
         "games": [block.game.identity for block in blocks],
         "code": sorted(text for path, text in sources.texts.items() if path.endswith(".py")),
     }
+    if timers[0].haste != 1:
+        rules["haste"] = timers[0].haste
     return hashlib.sha256(json.dumps(rules, sort_keys=True).encode()).hexdigest()[:16]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from framasi_agents.player import PACE_SECONDS, Player
 from framasi_agents.strategies.naming import NamedStrategy
 from framasi_games.blocks import Block
 from framasi_server.studies.payment import Payment
@@ -64,6 +65,11 @@ class Study:
     def open_positions(self) -> tuple[int, ...]:
         return tuple(position for position in range(len(self.seats)) if position not in self.bots)
 
+    def player(self, strategy: NamedStrategy, seed: str) -> Player:
+        """Make a bot that runs beside the study, and so can solve any of its games."""
+        games = {block.name: block.game for block in self.blocks}
+        return Player(strategy, seed, games, PACE_SECONDS / self.timers[0].haste)
+
     @cached_property
     def terms(self) -> dict[str, Any]:
         """What a participant is told before the start."""
@@ -80,8 +86,9 @@ class Study:
 
 def _block_terms(block: Block, timer: Timer) -> dict[str, Any]:
     noise = block.noise
-    paced = timer.close == "deadline" and not block.continuation and block.game.rules["kind"] != "python"
+    paced = timer.close == "deadline" and not block.continuation and "actions" in block.game.rules
     return {
+        "kind": block.game.rules["kind"],
         "rounds": block.rounds,
         "seconds": block.rounds * ((timer.turn_ms or 0) + timer.pause_ms) / 1000 if paced else None,
         "continuation": block.continuation,

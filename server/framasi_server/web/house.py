@@ -19,16 +19,15 @@ SPARE = 0.2
 class HouseSeat(Peer):
     """`seen` are the states from before a restart. Going through them restores the strategy's states."""
 
-    def __init__(self, host: Host, bot: HouseBot, seed: str, seen: list[State]) -> None:
+    def __init__(self, host: Host, player: Player, bot: HouseBot, seen: list[State]) -> None:
         super().__init__()
-        assert bot.strategy is not None
         self._host = host
         self._think_ms = bot.think_ms
-        self._think_rng = random.Random(f"{seed}:think")
-        self._player = Player(bot.strategy, seed)
-        self._seen = seen
-        self._inbox: asyncio.Queue[dict[str, Any]] = asyncio.Queue()
+        self._player = player
+        self._seen = [cast(State, _private_copy(state)) for state in seen]
+        self._inbox: asyncio.Queue[tuple[dict[str, Any], int]] = asyncio.Queue()
         self._task: asyncio.Task[None] | None = None
+        self._thought_in_turn = 0
 
     def spend(self, now: int) -> None:
         """No rate limit applies."""
@@ -37,7 +36,7 @@ class HouseSeat(Peer):
         if message["type"] == "ended":
             self.retire()
         elif message["type"] == "state" or message.get("code") == "illegal_action":
-            self._inbox.put_nowait(_private_copy(message))
+            self._inbox.put_nowait((_private_copy(message), self._host.clock()))
             if self._task is None:
                 self._task = asyncio.create_task(self._play())
                 self._host.peers[self] = None
@@ -50,32 +49,33 @@ class HouseSeat(Peer):
 
     async def _play(self) -> None:
         try:
-            for state in self._seen:
-                await self._player.think(cast(State, _private_copy(state)))
+            await self._player.recall(self._seen)
             self._seen = []
             while True:
-                message = await self._inbox.get()
+                message, arrived_at = await self._inbox.get()
                 if message["type"] == "state":
                     state = cast(State, message)
-                    await self._answer(state, self._think_rng.uniform(*self._think_ms))
                 elif message["ref"] == state["turn"]:
                     self._player.refused(message["message"])
-                    await self._answer(state, 0)
+                else:
+                    continue
+                await self._answer(state, arrived_at)
         except CodeError as error:
             fault = error
             self._host.apply(lambda directory, now: directory.bot_failed(self, fault, now))
 
-    async def _answer(self, state: State, think_ms: float) -> None:
-        action = await self._player.think(state)
+    async def _answer(self, state: State, arrived_at: int) -> None:
+        action = await self._player.think(state, lambda: not self._inbox.empty())
         if action is None or state["choice"] is not None:
             return
-        if think_ms:
-            limit = state["remaining_ms"]
-            await asyncio.sleep((think_ms if limit is None else min(think_ms, limit * (1 - SPARE))) / 1000)
-        turn = state["turn"]
-        await self._host.receive(
-            self, {"type": "act", "world": state["world"], "turn": turn, "action": action, "ref": turn}
-        )
+        turn, limit = state["turn"], state["remaining_ms"]
+        # A turn's state comes again after a restart. The bot thinks once, from when it first came.
+        if any(self._think_ms) and turn != self._thought_in_turn:
+            self._thought_in_turn, think_ms = turn, random.uniform(*self._think_ms)
+            think_ms = think_ms if limit is None else min(think_ms, limit * (1 - SPARE))
+            await asyncio.sleep((arrived_at + think_ms - self._host.clock()) / 1000)
+        act = {"type": "act", "world": state["world"], "turn": turn, "action": action, "ref": turn}
+        await self._host.receive(self, act)
 
 
 def _private_copy(message: Mapping[str, Any]) -> dict[str, Any]:

@@ -23,6 +23,7 @@ export function fieldFor(question, saved) {
   const label = question.html
     ? prose(question.html)
     : h("p", {}, question.name === "action" ? words.play.choose : named(question.name));
+  label.hidden = question.kind === "form" && !question.html;
   label.id = `label-${(ids += 1)}`;
   const { element, read } = INPUTS[question.kind](question, saved, label.id);
   return {
@@ -38,7 +39,7 @@ function numberInput({ low, high, step, snap }, saved, labelId) {
     type: "number",
     required: true,
     ...limits,
-    value: saved,
+    value: Number.isFinite(saved) ? saved : null,
     "aria-labelledby": labelId,
   });
   const range = say.range(number(low), number(high), step === 1 ? null : number(step));
@@ -50,7 +51,11 @@ function numberInput({ low, high, step, snap }, saved, labelId) {
 
 /** @type {(question: Question, saved: any, labelId: string) => Field} */
 function textInput({ max_length }, saved, labelId) {
-  const element = h("textarea", { rows: 2, maxlength: max_length, "aria-labelledby": labelId }, saved);
+  const element = h(
+    "textarea",
+    { rows: 2, maxlength: max_length, "aria-labelledby": labelId },
+    String(saved ?? ""),
+  );
   return { element, read: () => element.value };
 }
 
@@ -70,7 +75,7 @@ function choiceInput({ options, labels }, saved) {
 /** @type {(question: Question, saved: any) => Field} */
 function mixInput({ options, labels }, saved) {
   const inputs = options.map((option) => {
-    const value = saved ? Number((saved[option] * 100).toFixed(6)) : null;
+    const value = saved?.[option] ? Number((saved[option] * 100).toFixed(6)) : null;
     return h("input", { type: "number", min: 0, max: 100, step: "any", placeholder: 0, value });
   });
   const rows = options.map((option, index) =>

@@ -34,7 +34,7 @@ export function graphBoard(seat, choose) {
       { class: "node" },
       buttons[index],
       tags[index],
-      h("span", { id, hidden: true }, say.relations(beats[action], beatenBy)),
+      h("span", { id, class: "relations", hidden: onRing }, say.relations(beats[action], beatenBy)),
     );
   });
   const edges = actions.flatMap((from) =>
@@ -42,6 +42,9 @@ export function graphBoard(seat, choose) {
   );
   const arrows = svg("svg", { "aria-hidden": true }, ...edges.map((edge) => edge.element));
   const element = h("div", { class: onRing ? "graph ring" : "graph crowded" }, onRing && arrows, ...nodes);
+
+  const longestWord = Math.max(...actions.flatMap((action) => action.split(" ").map((word) => word.length)));
+  element.style.setProperty("--letters", String(longestWord));
 
   /** @type {string | null} */
   let pointedAt = null;

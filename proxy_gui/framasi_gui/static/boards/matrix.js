@@ -2,7 +2,7 @@
 
 import { h, set } from "../dom.js";
 import { number } from "../format.js";
-import { who } from "../rounds.js";
+import { opponent } from "../facts.js";
 import { words } from "../words.js";
 import { markOptions, optionButton } from "./options.js";
 
@@ -44,9 +44,7 @@ export function matrixBoard({ state }, choose) {
     h("tr", {}, h("th", { scope: "row" }, buttons[index]), ...row.map((cell) => cell.element)),
   );
   const above =
-    others.length === 1
-      ? say.chooses(who(others[0], own, { kind: "matrix", bots }, true))
-      : `${say.others} (${others.join(", ")})`;
+    others.length === 1 ? say.chooses(opponent(others[0], bots)) : `${say.others} (${others.join(", ")})`;
   const head = h(
     "thead",
     {},
@@ -65,6 +63,10 @@ export function matrixBoard({ state }, choose) {
   );
   const table = h("table", {}, head, h("tbody", {}, ...rows));
   const element = h("div", { class: "matrix", role: "region", "aria-label": say.table, tabindex: 0 }, table);
+  set(element, {
+    "data-wordy": actions[own].some((action) => action.length > 9),
+    "data-wide": columns.length > 4,
+  });
   element.style.setProperty("--rows", String(rows.length));
   element.style.setProperty("--columns", String(columns.length));
 

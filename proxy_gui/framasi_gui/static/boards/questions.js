@@ -2,7 +2,8 @@
 
 import { fill, h, prose, refresh, set } from "../dom.js";
 import { named } from "../format.js";
-import { facts } from "../rounds.js";
+import { facts } from "../facts.js";
+import { roundSummary } from "../rounds.js";
 import { words } from "../words.js";
 import { fieldFor } from "./fields.js";
 import { markOptions, optionButton } from "./options.js";
@@ -20,33 +21,57 @@ const say = words.boards;
 export function questionBoard({ state }, choose) {
   const known = h("div", { "aria-live": "polite" });
   const asking = h("div", { class: "asking" });
+  const rules = h(
+    "details",
+    { class: "rules", open: true },
+    h("summary", {}, state.rules.title ?? say.rules),
+    prose(state.rules.html),
+  );
+  let folded = false;
+  const earlier = h("ol");
+  const history = h("details", { class: "history" }, h("summary", {}, words.play.earlier), earlier);
   const element = h(
     "div",
     { class: "sheet card", role: "region", "aria-label": say.game, tabindex: 0 },
-    state.rules.title && h("h2", {}, state.rules.title),
-    state.rules.html && prose(state.rules.html),
+    state.rules.html ? rules : state.rules.title && h("h2", {}, state.rules.title),
     known,
     asking,
+    history,
   );
-  let asked = "";
+  let [asked, askedInTurn] = ["", 0];
+  /** @type {() => any} */
+  let draft = () => null;
   /** @type {(seat: Seat) => void} */
   let mark = () => {};
 
   return {
     element,
-    hint: say.youAre(named(state.seat)),
+    hint: say.youAre(named(state.seat), state.bots.map(named)),
     update(seat) {
       const { question, turn, moves, shown, bots, choice } = seat.state;
-      refresh(known, facts(moves, shown, seat.state.seat, { kind: "", bots }));
+      // On a small screen, the rules make room once they have been played. They open again at a tap.
+      if (!folded && seat.state.round > 1 && element.scrollHeight > element.clientHeight)
+        [rules.open, folded] = [false, true];
+      const game = { kind: "", bots };
+      refresh(known, facts(moves, shown, seat.state.seat, game));
+      const rounds = seat.history.slice(0, -1).reverse();
+      history.hidden = !rounds.length;
+      refresh(earlier, ...rounds.map((past) => h("li", { value: past.round }, roundSummary(past, game))));
       // Buttons stay from turn to turn, and keep the focus. What was typed stays within its turn.
       const now = JSON.stringify([question, question?.kind === "choice" || turn]);
       if (now !== asked) {
-        asked = now;
+        const [saved, focused] = [
+          choice ?? (turn === askedInTurn ? draft() : null),
+          asking.contains(document.activeElement),
+        ];
         const input =
           question &&
-          (question.kind === "choice" ? choices(question, choose) : form(question, choice, choose));
+          (question.kind === "choice" ? choices(question, choose) : form(question, saved, choose));
+        [asked, askedInTurn] = [now, turn];
         fill(asking, ...(input?.elements ?? []));
         mark = input?.mark ?? (() => {});
+        draft = input?.read ?? (() => null);
+        if (focused) /** @type {HTMLElement | null} */ (asking.querySelector("input, textarea"))?.focus();
       }
       mark(seat);
     },
@@ -64,6 +89,7 @@ function choices(question, choose) {
   return {
     elements: [question.html && prose(question.html), h("div", { class: "options" }, ...buttons)],
     mark: (/** @type {Seat} */ seat) => markOptions(buttons, seat),
+    read: () => null,
   };
 }
 
@@ -82,6 +108,7 @@ function form(question, saved, choose) {
   });
   return {
     elements: [element],
+    read: field.read,
     mark: (/** @type {Seat} */ seat) => set(send, { "aria-disabled": !seat.mayChoose }),
   };
 }

@@ -1,0 +1,76 @@
+"""A game as users name it on the command line."""
+
+import functools
+import itertools
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from framasi_games.bundled import bundled_games
+from framasi_games.errors import Mistake, listing, suggest
+from framasi_games.files.game_keys import bundled_game, read_game, read_game_file
+from framasi_games.files.sources import Sources
+from framasi_games.games import Game, GameFunction
+from framasi_games.normal_form import graph_game, matrix_game
+from framasi_games.values import exact
+
+
+def find_game(
+    reference: str,
+    parameters: Mapping[str, Any] | None = None,
+    seats: int | None = None,
+    studies: Mapping[str, Path] | None = None,
+) -> Game:
+    """Read a file, a bundled game, `file.py:name` or `STUDY:NAME`. `studies` are the bundled ones."""
+    studies = studies or {}
+    head, _, name = reference.rpartition(":")
+    if Path(reference).is_file() or not (Path(head).is_file() or head in studies):
+        head, name = reference, ""
+    file = Path(head) if Path(head).is_file() else studies.get(head)
+    if file is None:
+        if reference not in bundled_games():
+            hint = suggest(reference, bundled_games())
+            raise Mistake(f"`{reference}` is neither a file, a bundled game nor STUDY:NAME. {hint}")
+        return bundled_game(reference, parameters, seats)
+    sources = Sources(file.parent)
+    if file.suffix == ".py":
+        function = sources.load(f"{file.name}:{name}")
+        if not isinstance(function, GameFunction):
+            raise Mistake(f"{reference} is not a game. Put `@framasi.game()` above it.")
+        return function.bind(parameters or {}, seats)
+    if parameters or seats:
+        raise Mistake("only a bundled game or `file.py:name` takes parameters and seats here.")
+    is_yaml = file.suffix.lower() not in (".nfg", ".efg", ".pnml", ".xml")
+    if not name and not (is_yaml and sources.document(file.name)["blocks"].value):
+        return read_game_file(sources, file.name)
+    return _game_of_study(sources, file.name, name, head)
+
+
+def game_from_rules(rules: Mapping[str, Any]) -> Game | None:
+    """Rebuild a game from what a seat is told of it, if that is enough."""
+    if rules["kind"] == "graph":
+        return graph_game(rules["actions"], rules["beats"], rules["default"])
+    if rules["kind"] == "matrix":
+        cells = {
+            profile: [
+                exact(points) for points in functools.reduce(dict.__getitem__, profile, rules["payoffs"])
+            ]
+            for profile in itertools.product(*rules["actions"].values())
+        }
+        return matrix_game(rules["actions"], cells, rules["default"])
+    recipe = rules.get("bundled")
+    return bundled_game(recipe["use"], recipe["with"], recipe["seats"]) if recipe else None
+
+
+def _game_of_study(sources: Sources, file: str, name: str, study: str) -> Game:
+    spot = sources.document(file)
+    own = spot["games"].value if isinstance(spot["games"].value, dict) else {}
+    blocks = spot["blocks"].value if isinstance(spot["blocks"].value, list) else []
+    named = [spot["blocks"][index]["game"].value for index in range(len(blocks))]
+    names = list(dict.fromkeys([*own, *(each for each in named if each in bundled_games())]))
+    if not name and len(names) != 1:
+        raise Mistake(f"{study} is a study. Name one of its games, as in {study}:NAME: {listing(names)}.")
+    name = name or names[0]
+    if name not in names:
+        raise Mistake(f"{study} has no game `{name}`. {suggest(name, names)}")
+    return read_game(spot["games"][name], sources, file) if name in own else bundled_game(name)

@@ -1,0 +1,1 @@
+"""Other tools' formats, and pictures: PNML, Gambit's files, YAML and SVG."""

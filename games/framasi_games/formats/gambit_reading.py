@@ -1,0 +1,108 @@
+"""Gambit's .nfg and .efg files as games, read by Gambit itself."""
+
+import io
+import itertools
+import math
+import re
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from framasi_games.errors import Mistake, import_extra
+from framasi_games.files.document import Spot
+from framasi_games.games import Game, Playing, name_seats
+from framasi_games.normal_form import MAX_CELLS, matrix_game
+from framasi_games.questions import Choice
+from framasi_games.table import Table
+from framasi_games.values import Points, exact
+
+_Path = tuple[str, ...]
+
+
+class _Node(NamedTuple):
+    pay: dict[str, Points]
+    chances: dict[str, Points]
+    seat: str | None = None
+    question: Choice | None = None
+
+
+def read_gambit(text: str, file: str) -> tuple[Game, str]:
+    """Give the game and its title."""
+    gambit = import_extra("pygambit", "gambit", f"Reading {file}")
+    read = gambit.read_nfg if file.lower().endswith(".nfg") else gambit.read_efg
+    _refuse_huge_table(text, file)
+    try:
+        source = read(io.StringIO(text))
+    except (ValueError, RuntimeError, ArithmeticError, LookupError) as error:
+        line = re.search(r"line (\d+)", str(error))
+        raise Spot(None, file, int(line[1]) if line else 1).mistake(
+            f"Gambit cannot read this: {error}."
+        ) from None
+    players = list(source.players)
+    # Gambit calls a player with no name `_1`.
+    usual = name_seats(len(players))
+    seats = name_seats([usual[i] if re.fullmatch(r"_\d+", name) else name for i, name in enumerate(players)])
+    build = _table if read is gambit.read_nfg else _tree
+    try:
+        return build(gambit, source, dict(zip(players, seats, strict=True))), source.title.strip()
+    except ValueError as error:
+        raise Mistake(f"{file}: {error}.") from None
+
+
+def _refuse_huge_table(text: str, file: str) -> None:
+    """A header of a few bytes can ask for billions of cells, which Gambit would set out to make."""
+    counts = re.search(r"\}\s*\{((?:\s*\d+)+)\s*\}", text[:2000]) if text.lstrip().startswith("NFG") else None
+    if counts and math.prod(int(count[:12]) for count in counts[1].split()) > MAX_CELLS:
+        raise Spot(None, file, 1).mistake(f"a matrix may have at most {MAX_CELLS:,} cells.")
+
+
+def _table(_: Any, source: Any, seats: dict[str, str]) -> Game:
+    actions = {seat: list(source.get_strategies(player)) for player, seat in seats.items()}
+    if math.prod(map(len, actions.values())) > MAX_CELLS:
+        raise ValueError(f"a matrix may have at most {MAX_CELLS:,} cells")
+    payoffs = {}
+    for profile in itertools.product(*actions.values()):
+        points = source.get_payoffs(dict(zip(seats, profile, strict=True)))
+        payoffs[profile] = [_exact(points[player]) for player in seats]
+    return matrix_game(actions, payoffs, {})
+
+
+def _tree(gambit: Any, source: Any, seats: dict[str, str]) -> Game:
+    if not source.has_perfect_recall():
+        raise ValueError("a player forgets what it knew or did, and a seat cannot be made to forget")
+    nodes: dict[_Path, _Node] = {}
+    questions: dict[_Path, Choice] = {}
+    for player in seats:
+        for number, first in enumerate(source.get_infosets(player), 1):
+            at = gambit.H.path(*first.actions)
+            question = Choice(source.get_actions(at), name=f"set {number}")
+            questions.update((tuple(member.actions), question) for member in source.get_members(at))
+    pending: list[_Path] = [()]
+    while pending:
+        path = pending.pop()
+        at = gambit.H.path(*path)
+        outcome = source.get_outcome(at)
+        points = {} if outcome is None else source.get_outcome_payoffs(outcome)
+        pay = {seat: _exact(points[player]) for player, seat in seats.items() if outcome is not None}
+        chances = {action: _exact(chance) for action, chance in source.get_action_probs(at).items()}
+        nodes[path] = _Node(
+            pay, chances, seats[source.get_player(at)] if path in questions else None, questions.get(path)
+        )
+        pending += [(*path, action) for action in source.get_actions(at)]
+
+    def play(table: Table) -> Playing:
+        path: _Path = ()
+        while True:
+            node = nodes[path]
+            table.pay(node.pay)
+            if node.seat and node.question:
+                path += ((yield table.ask(node.seat, node.question)),)
+            elif node.chances:
+                path += (table.draw(node.chances),)
+            else:
+                return
+
+    return Game(tuple(seats.values()), play, {"kind": "python", "text": "", "html": ""}, source.to_efg())
+
+
+def _exact(number: object) -> Points:
+    return exact(Fraction(str(number)))

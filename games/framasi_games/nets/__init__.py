@@ -1,0 +1,1 @@
+"""Petri nets with seats, choices, payoffs and hidden places: the paper's PNSI."""

@@ -1,0 +1,146 @@
+"""A net as a game: turn by turn, or on the clock."""
+
+import functools
+from collections.abc import Mapping
+from typing import Any
+
+from framasi_games.games import Game, Playing
+from framasi_games.markup import to_html
+from framasi_games.nets.ending import check_progress
+from framasi_games.nets.net import Net
+from framasi_games.nets.picture import draw_net
+from framasi_games.questions import Choice, Form, Mix, Question
+from framasi_games.rounds import Firing
+from framasi_games.table import Table
+from framasi_games.values import Json, Points, exact, plain_number
+
+# A net of nature alone still needs someone to watch it.
+SPECTATOR = "a"
+
+
+def net_game(net: Net) -> Game:
+    rules = {"kind": "net", "tick": net.tick, "text": net.rules, "html": to_html(net.rules)}
+    own_rules = functools.cache(lambda seat: _visible_net(net, seat))
+    return Game(
+        net.seats or (SPECTATOR,), lambda table: _Run(net, table).play(), rules, repr(net), own_rules, net
+    )
+
+
+def _visible_net(net: Net, seat: str) -> dict[str, Json]:
+    places = {place: net.places[place] for place in net.visible_places(seat)}
+
+    def visible(arcs: Mapping[str, int]) -> dict[str, int]:
+        return {place: weight for place, weight in arcs.items() if place in places}
+
+    return {
+        "places": places,
+        "transitions": {
+            name: {
+                "take": visible(t.take),
+                "give": visible(t.give),
+                "pay": {s: plain_number(p) for s, p in t.pay.items()},
+            }
+            for name, t in net.transitions.items()
+        },
+        "choices": {key: list(choice.options) for key, choice in net.choices.items() if choice.owner == seat},
+        "svg": draw_net(net, seat),
+    }
+
+
+class _Run:
+    """One round. What owners have set stands for the whole block."""
+
+    def __init__(self, net: Net, table: Table) -> None:
+        self._net = net
+        self._table = table
+        self._marking = dict(net.places)
+        self._standing: dict[str, dict[str, Points]] = table.memory.setdefault("standing", {})
+        # The choices that were set since they last fired.
+        self._fresh: set[str] = table.memory.setdefault("fresh", set())
+        self._fired: set[str] = set()
+
+    def play(self) -> Playing:
+        net, marking, idle_steps = self._net, self._marking, 0
+        while not net.is_dead(marking):
+            if net.tick:
+                yield from self._wait_for_tick()
+            elif open_choices := net.real_choices(marking):
+                yield from self._ask_owners(open_choices)
+                idle_steps = 0
+            else:
+                idle_steps += 1
+                check_progress(net, marking, idle_steps, lambda at: bool(net.real_choices(at)))
+            for transition in net.step(marking, self._pick):
+                if transition.pay:
+                    self._table.pay(transition.pay)
+            self._fresh -= self._fired
+            self._fired.clear()
+        self._show()
+
+    def _ask_owners(self, open_choices: dict[str, list[str]]) -> Playing:
+        """An owner with several choices in this step is asked for one after another."""
+        self._show()
+        while open_choices:
+            questions: dict[str, Question] = {}
+            for key in list(open_choices):
+                owner = str(self._net.choices[key].owner)
+                if owner not in questions:
+                    options = open_choices.pop(key)
+                    default = self._net.chances(key, options)
+                    questions[owner] = Choice._mixable(
+                        options, key, default if len(default) > 1 else next(iter(default))
+                    )
+            answers = yield self._table._ask(questions, "all", standing=True)
+            for owner, answer in answers.items():
+                self._set(questions[owner].name, answer)
+
+    def _wait_for_tick(self) -> Playing:
+        self._show()
+        while True:
+            questions = self._settings()
+            act = yield self._table._ask(questions, "any", seconds=self._net.tick, standing=True)
+            if act is None:
+                return
+            question, answer = questions[act[0]], act[1]
+            for key, setting in (answer if isinstance(question, Form) else {question.name: answer}).items():
+                self._set(key, setting)
+
+    def _settings(self) -> dict[str, Question]:
+        """Ask each owner for its distributions. A question's default is what stands now."""
+        mixes: dict[str, dict[str, Question]] = {}
+        for key, choice in self._net.choices.items():
+            if choice.owner:
+                mixes.setdefault(choice.owner, {})[key] = Mix(
+                    choice.options, name=key, default=self._distribution(key)
+                )
+        return {
+            seat: Form._partial(own) if len(own) > 1 else next(iter(own.values()))
+            for seat, own in mixes.items()
+        }
+
+    def _set(self, key: str, answer: Any) -> None:
+        self._standing[key] = (
+            {o: exact(p) for o, p in answer.items()} if isinstance(answer, dict) else {answer: 1}
+        )
+        self._fresh.add(key)
+
+    def _distribution(self, key: str) -> dict[str, Json]:
+        choice = self._net.choices[key]
+        weights = self._standing.get(key, choice.default)
+        return {option: plain_number(weights.get(option, 0)) for option in choice.options}
+
+    def _pick(self, key: str, enabled: list[str]) -> str:
+        chances = self._net.chances(key, enabled, self._standing.get(key))
+        option = self._table.draw(chances) if len(chances) > 1 else next(iter(chances))
+        if owner := self._net.choices[key].owner:
+            stood = None if key in self._fresh else "last" if key in self._standing else "default"
+            self._table._round.firings.append(Firing(owner, key, option, self._distribution(key), stood))
+            self._fired.add(key)
+        return option
+
+    def _show(self) -> None:
+        for seat, shown in self._table._round.shown.items():
+            places = self._net.visible_places(seat)
+            self._table.show(
+                seat, **{p: self._marking[p] for p in places if shown.get(p) != self._marking[p]}
+            )

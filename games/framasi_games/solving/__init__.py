@@ -1,0 +1,1 @@
+"""Unfolding a game into a tree, and finding its equilibria."""

@@ -1,0 +1,75 @@
+"""The games that only Gambit can solve."""
+
+import io
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from framasi_games.errors import Failure, Mistake, import_extra
+from framasi_games.formats.gambit_writing import write_efg, write_nfg
+from framasi_games.solving.strategic import StrategicForm
+from framasi_games.solving.tree import Infoset, Node, Tree
+
+# Beyond these, Gambit's methods run for minutes.
+MOST_TREE_ACTIONS = 130
+MOST_TABLE_STRATEGIES = 60
+MOST_ENUMERATED_CELLS = 18
+
+Shares = Sequence[Fraction | float]
+
+
+def solve_table(form: StrategicForm) -> tuple[str, list[list[Shares]]]:
+    """Give the method, and for each equilibrium each seat's mixture."""
+    gambit = import_extra("pygambit", "gambit", "Solving this game")
+    game = gambit.read_nfg(io.StringIO(write_nfg(form, "", numbered=True)))
+    method, found = "Gambit's enumpoly", []
+    if len(form.payoffs) <= MOST_ENUMERATED_CELLS:
+        found = list(gambit.nash.enumpoly_solve(game).equilibria)
+    if not found:
+        method, found = "Gambit's enumpure", list(gambit.nash.enumpure_solve(game).equilibria)
+    if not found:
+        _check_size(
+            sum(map(len, form.strategies)), MOST_TABLE_STRATEGIES * (4 if len(form.seats) == 2 else 1)
+        )
+        method, found = _one_equilibrium(gambit, game, len(form.seats))
+    mixtures = [
+        [[each[str(p)][str(i)] for i in range(len(own))] for p, own in enumerate(form.strategies)]
+        for each in found
+    ]
+    return method, [[list(map(_share, own)) for own in each] for each in mixtures]
+
+
+def solve_tree(tree: Tree) -> tuple[str, dict[Infoset, Shares]]:
+    _check_size(sum(len(where.actions) for where in tree.infosets), MOST_TREE_ACTIONS)
+    gambit = import_extra("pygambit", "gambit", "Solving this game")
+    game = gambit.read_efg(io.StringIO(write_efg(tree, "", numbered=True)))
+    method, (found,) = _one_equilibrium(gambit, game, len(tree.seats))
+    profile: dict[Infoset, Shares] = {}
+    paths: dict[Node, tuple[str, ...]] = {tree.root: ()}
+    for node in tree.nodes():
+        paths.update((child, (*paths[node], str(index))) for index, child in enumerate(node.children))
+        if node.infoset and node.infoset not in profile:
+            shares = found[gambit.H.path(*paths[node])]
+            profile[node.infoset] = [_share(shares[str(index)]) for index in range(len(node.children))]
+    return method, profile
+
+
+def _one_equilibrium(gambit: Any, game: Any, seats: int) -> tuple[str, list[Any]]:
+    if seats == 2 and isinstance(game, gambit.StrategicGame):
+        return "Gambit's lcp", list(gambit.nash.lcp_solve(game, rational=True, stop_after=1).equilibria)
+    if seats == 2 and (result := gambit.nash.lcp_solve(game, rational=True)).success:
+        return "Gambit's lcp", [result.equilibrium]
+    if not (result := gambit.nash.logit_solve(game)).success:
+        raise Failure(f"Gambit found no equilibrium: {result.reason}.")
+    return "Gambit's logit", [result.equilibrium]
+
+
+def _check_size(actions: int, most: int) -> None:
+    if actions > most:
+        raise Mistake(
+            f"the game is too large: its seats have {actions:,} actions in all, and the limit is {most}."
+        )
+
+
+def _share(number: Any) -> Fraction | float:
+    return number if isinstance(number, float) else Fraction(str(number))
