@@ -10,8 +10,9 @@ if TYPE_CHECKING:
     from framasi_agents.client import Client
     from framasi_agents.messages import Refusal
     from framasi_agents.strategies.base import Strategy, View
+    from framasi_games.forms import Form
     from framasi_games.games import game
-    from framasi_games.questions import Choice, Form, Mix, Number, Text
+    from framasi_games.questions import Choice, Mix, Number, Text
     from framasi_games.table import Table
 
 __all__ = [
@@ -32,10 +33,11 @@ __all__ = [
 _HOMES = {
     "Client": "framasi_agents.client",
     "Refusal": "framasi_agents.messages",
+    "Form": "framasi_games.forms",
     "Table": "framasi_games.table",
     "game": "framasi_games.games",
     **dict.fromkeys(["Strategy", "View"], "framasi_agents.strategies.base"),
-    **dict.fromkeys(["Choice", "Form", "Mix", "Number", "Text"], "framasi_games.questions"),
+    **dict.fromkeys(["Choice", "Mix", "Number", "Text"], "framasi_games.questions"),
 }
 
 if not TYPE_CHECKING:  # Hidden from type checkers, which would then accept any misspelt name.

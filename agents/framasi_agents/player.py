@@ -12,8 +12,8 @@ from framasi_agents.messages import PastRound, State
 from framasi_agents.strategies.base import View
 from framasi_agents.strategies.naming import Decide, NamedStrategy
 from framasi_games.errors import USER_FAULTS, CodeError, IllegalAction
+from framasi_games.forms import from_description
 from framasi_games.games import Game
-from framasi_games.questions import from_description
 from framasi_games.solving.trail import Trail
 from framasi_games.values import Json, plain
 

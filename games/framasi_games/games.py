@@ -4,6 +4,7 @@ import copy
 import inspect
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from string import ascii_lowercase
 from typing import Any, TypeAlias
 
@@ -39,6 +40,7 @@ class Game:
     def rules_for(self, seat: str) -> dict[str, Json]:
         return {**self.rules, **self.own_rules(seat)} if self.own_rules else self.rules
 
+    @cached_property
     def defect(self) -> str | None:
         """Say why the game cannot be played, if that is known beforehand."""
         cause = self.net and endless_cause(self.net, dict(self.net.places))

@@ -148,6 +148,6 @@ transitions:
 def test_a_net_can_be_a_strategy(bench, tmp_path):
     (tmp_path / "tft.yaml").write_text(TIT_FOR_TAT_NET)
     assert answers(bench(blocks=DILEMMA, bots="{b: tft.yaml}"), "DDCC") == list("CDDC")
-    (tmp_path / "tft.yaml").write_text(TIT_FOR_TAT_NET.replace("{C: SawC,", "{SawC: C,"))
-    with pytest.raises(Mistake, match=r"tft\.yaml, line 4: .*as action: place"):
-        find_strategy("tft.yaml", Sources(tmp_path))
+    (tmp_path / "bad.yaml").write_text(TIT_FOR_TAT_NET.replace("{C: SawC,", "{SawC: C,"))
+    with pytest.raises(Mistake, match=r"bad\.yaml, line 4: .*as action: place"):
+        find_strategy("bad.yaml", Sources(tmp_path))

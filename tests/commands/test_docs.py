@@ -12,6 +12,7 @@ import typer
 
 import framasi as api
 from framasi.cli import app
+from framasi_games.bundled import bundled_games
 from framasi_server.record.codebook import COLUMNS
 from framasi_server.studies.study_keys import StudyKeys
 from support import PRIZES, ROOT, framasi, missing, study_file
@@ -59,6 +60,7 @@ def test_every_column_key_flag_and_public_name_is_documented():
         re.findall(r"^## (\w+)\n(.*?)(?=^## |\Z)", text_of("tables.md"), re.DOTALL | re.MULTILINE)
     )
     assert [(t, c) for t, columns in COLUMNS.items() for c in columns if f"`{c}`" not in sections[t]] == []
+    assert [game for game in bundled_games() if f"`{game}`" not in text_of("games.md")] == []
     assert [key for key in StudyKeys.model_fields if f"`{key}`" not in text_of("studies.md")] == []
     for name, command in typer.main.get_command(app).commands.items():
         (usage,) = re.findall(rf"^\| `framasi {name}\b(.*?)` \|", text_of("commands.md"), re.MULTILINE)

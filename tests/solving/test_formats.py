@@ -39,8 +39,8 @@ def test_any_game_keeps_its_value_in_any_format(tmp_path, name, value, suffix):
 
 AWKWARD = """
 kind: matrix
-actions: {"Größe": ['no', '1', 'a "b" \\\\'], 石头: [x <y>]}
-payoffs: {'no': {x <y>: [1/3, 0]}, '1': {x <y>: [0.1, 2]}, 'a "b" \\\\': {x <y>: [-4, 1]}}
+actions: {"Größe": ['no', '1', 'a "b"'], 石头: [x <y>]}
+payoffs: {'no': {x <y>: [1/3, 0]}, '1': {x <y>: [0.1, 2]}, 'a "b"': {x <y>: [-4, 1]}}
 """
 
 

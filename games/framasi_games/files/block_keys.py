@@ -43,7 +43,7 @@ def build_block(keys: BlockKeys, spot: Spot, games: Mapping[str, Game]) -> Block
         hint = suggest(keys.game, [*games, *bundled_games()])
         raise spot["game"].mistake(f"there is no game `{keys.game}`. {hint}")
     game = games.get(keys.game) or bundled_game(keys.game)
-    if cause := game.defect():
+    if cause := game.defect:
         raise spot["game"].mistake(cause)
     noise = _noise(keys.noise, spot["noise"], game) if keys.noise else None
     # Under observation noise, a payoff would give the true action away.

@@ -67,7 +67,7 @@ def _table(_: Any, source: Any, seats: dict[str, str]) -> Game:
 
 
 def _tree(gambit: Any, source: Any, seats: dict[str, str]) -> Game:
-    if not source.has_perfect_recall():
+    if not all(map(source.has_perfect_recall, seats)):
         raise ValueError("a player forgets what it knew or did, and a seat cannot be made to forget")
     nodes: dict[_Path, _Node] = {}
     questions: dict[_Path, Choice] = {}

@@ -52,5 +52,5 @@ def write_nfg(form: StrategicForm, title: str, numbered: bool = False) -> str:
 
 
 def _quoted(text: str) -> str:
-    """Gambit allows a label no line break, and no space at its ends or beside another."""
-    return '"' + " ".join(text.split()).replace("\\", "\\\\").replace('"', '\\"') + '"'
+    """Gambit allows a label only single spaces within it, and does not read a backslash back."""
+    return '"' + " ".join(text.split()).replace("\\", "/").replace('"', '\\"') + '"'

@@ -4,12 +4,13 @@ import functools
 from collections.abc import Mapping
 from typing import Any
 
+from framasi_games.forms import Form
 from framasi_games.games import Game, Playing
 from framasi_games.markup import to_html
 from framasi_games.nets.ending import check_progress
 from framasi_games.nets.net import Net
 from framasi_games.nets.picture import draw_net
-from framasi_games.questions import Choice, Form, Mix, Question
+from framasi_games.questions import Choice, Mix, Question
 from framasi_games.rounds import Firing
 from framasi_games.table import Table
 from framasi_games.values import Json, Points, exact, plain_number

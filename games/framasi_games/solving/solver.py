@@ -175,4 +175,5 @@ def _normalised(shares: Shares, limit: int | None) -> list[Points]:
         total = sum(weights)
         rounded = [(weight / total).limit_denominator(limit) for weight in weights]
         weights = rounded if any(rounded) else weights
-    return [weight / sum(weights) for weight in weights]
+    total = sum(weights)
+    return [weight / total for weight in weights]

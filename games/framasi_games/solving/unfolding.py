@@ -1,21 +1,21 @@
 """From a game to its tree, by playing it through the driver once for each way that it can go."""
 
 import dataclasses
-import itertools
 import math
 import random
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, NoReturn
 
 from framasi_games.blocks import Block
 from framasi_games.driver import Driver
-from framasi_games.errors import CodeError, IllegalAction, Mistake, brief
+from framasi_games.errors import CodeError, Mistake
 from framasi_games.games import Game
 from framasi_games.nets.play import net_game
-from framasi_games.questions import Choice, Form, Number, Question
+from framasi_games.questions import Question
 from framasi_games.routes import Route
+from framasi_games.solving.answers import Unsolvable, action_name, count_answers, list_answers
+from framasi_games.solving.labels import label_infosets
 from framasi_games.solving.trail import Trail
 from framasi_games.solving.tree import Infoset, Node, OwnMove, Tree
 from framasi_games.table import Ask
@@ -29,20 +29,50 @@ MAX_MOVES_PLAYED = 200_000
 _SMALLER = "Solve a smaller version: fewer options, seats or stages."
 
 
-class Unsolvable(BaseException):
-    """Raised within a game's own code, which must not be able to catch it."""
-
-
 def unfold(game: Game) -> Tree:
     """Give the tree of one round. Offline no time passes, so a ticking net is played turn by turn."""
     if game.net:
-        if cause := game.defect():
+        if cause := game.defect:
             raise Mistake(cause)
         game = net_game(dataclasses.replace(game.net, tick=None))
     try:
-        return _Unfolder(game).run()
+        _refuse_if_vast(game)
+        return _Unfolder(game, Route()).run()
     except (Unsolvable, CodeError) as error:
         raise Mistake(str(error)) from None
+
+
+def _refuse_if_vast(game: Game) -> None:
+    """Spare the wait for a count that is sure to fail.
+
+    A random play that had N ways to go has probability 1/N. If most plays have N far above the limit, many
+    leaves are needed to make up their probability.
+    """
+    route = _RandomRoute()
+    unfolder, ways = _Unfolder(game, route), []
+    for _ in range(16):
+        route.ways = 1
+        unfolder.play_once()
+        ways.append(route.ways)
+    if (most := sorted(ways)[4]) > 4 * MAX_NODES:
+        raise Unsolvable(
+            f"the tree is too large: it has some {_about(most)} leaves or more, "
+            f"and the limit is {MAX_NODES:,} nodes. {_SMALLER}"
+        )
+
+
+def _about(count: int) -> str:
+    return f"{count:,}" if count < 10**15 else f"10^{int(math.log10(count))}"
+
+
+class _RandomRoute(Route):
+    def __init__(self) -> None:
+        self.ways = 1
+        self._rng = random.Random(0)
+
+    def fork(self, width: int) -> int:
+        self.ways *= width
+        return self._rng.randrange(width)
 
 
 class _NoChance(random.Random):
@@ -56,9 +86,9 @@ class _NoChance(random.Random):
 
 
 class _Unfolder:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, route: Route) -> None:
         self._game = game
-        self._route = Route()
+        self._route = route
         self._root = self._node = Node()
         self._infosets: dict[tuple[int, object], Infoset] = {}
         self._counts = [0] * len(game.seats)
@@ -68,12 +98,12 @@ class _Unfolder:
 
     def run(self) -> Tree:
         for _ in self._route:
-            self._play_once()
+            self.play_once()
         infosets = list(self._infosets.values())
-        _label(infosets, zeros=self._game.net is None)
+        label_infosets(infosets, zeros=self._game.net is None)
         return Tree(self._game.seats, self._root, infosets, self._simultaneous and bool(infosets))
 
-    def _play_once(self) -> None:
+    def play_once(self) -> None:
         self._node, self._depth = self._root, 0
         driver = Driver([Block("being solved", self._game)], 0, chance=(self._no_chance, self._draw))
         # What each seat knew at each turn. It is only read if the play reaches a node that is new.
@@ -110,10 +140,12 @@ class _Unfolder:
         if ask.wants == "any":
             raise Unsolvable("the game uses `ask_any`, where timing decides, so it has no finite tree.")
         self._simultaneous &= self._depth == 0 and len(ask.questions) == len(self._game.seats)
-        if not self._node.children and (ways := math.prod(map(_count, ask.questions.values()))) > MAX_NODES:
-            about = f"{ways:,}" if ways < 10**15 else f"10^{int(math.log10(ways))}"
+        if (
+            not self._node.children
+            and (ways := math.prod(map(count_answers, ask.questions.values()))) > MAX_NODES
+        ):
             raise Unsolvable(
-                f"the tree is too large: one turn can go {about} ways, "
+                f"the tree is too large: one turn can go {_about(ways)} ways, "
                 f"and the limit is {MAX_NODES:,} nodes. {_SMALLER}"
             )
 
@@ -124,7 +156,8 @@ class _Unfolder:
         if not self._node.children:
             # A float such as 1 / 3 stands for the simple fraction that it is next to.
             shares = [_simplest(chances[outcome]) for outcome in possible]
-            self._node.chances = tuple(share / sum(shares) for share in shares)
+            total = sum(shares)
+            self._node.chances = tuple(share / total for share in shares)
             self._node.outcomes = tuple(map(str, possible))
             self._grow(len(possible))
         if len(self._node.chances) != len(possible):
@@ -154,10 +187,10 @@ class _Unfolder:
     def _infoset(self, position: int, trail: Trail, question: Question, before: OwnMove) -> Infoset:
         knowledge = trail.knowledge(question.describe())
         if (position, knowledge) not in self._infosets:
-            answers = tuple(_answers(question))
+            answers = tuple(list_answers(question))
             if not answers:
                 raise Unsolvable(f"no answer passes the check of the form `{question.name}`.")
-            actions = tuple(map(_action_name, answers))
+            actions = tuple(map(action_name, answers))
             number, self._counts[position] = self._counts[position], self._counts[position] + 1
             self._infosets[position, knowledge] = Infoset(
                 position, number, knowledge, question.name, "", actions, answers, before
@@ -168,58 +201,6 @@ class _Unfolder:
 _NOT_DETERMINISTIC = "the game is not deterministic: the same moves led to different questions."
 
 
-def _count(question: Question) -> int:
-    if isinstance(question, Form):
-        return math.prod(map(_count, question.fields.values()))
-    if isinstance(question, Choice | Number):
-        return len(question.options) if isinstance(question, Choice) else question._steps + 1
-    raise Unsolvable(
-        f"the question {brief(question.name)} is a {question.kind}, which has endlessly many answers."
-    )
-
-
-def _answers(question: Question) -> list[Json]:
-    if isinstance(question, Choice):
-        return list(question.options)
-    if isinstance(question, Number):
-        return [question._at(index) for index in range(_count(question))]
-    assert isinstance(question, Form)
-    legal = []
-    for answers in itertools.product(*map(_answers, question.fields.values())):
-        try:
-            legal.append(question.validate(dict(zip(question.fields, answers, strict=True))))
-        except IllegalAction:
-            continue
-    return legal
-
-
-def _action_name(answer: Json) -> str:
-    return (
-        ", ".join(f"{key}={value}" for key, value in answer.items())
-        if isinstance(answer, dict)
-        else str(answer)
-    )
-
-
 def _simplest(chance: Points) -> Fraction:
     simple = Fraction(chance).limit_denominator(10**6)
     return simple if simple and math.isclose(simple, chance, rel_tol=1e-13) else Fraction(chance)
-
-
-def _label(infosets: Sequence[Infoset], zeros: bool) -> None:
-    """Name each by its question, after whatever the seat knows that tells it from others of that question."""
-    groups: dict[tuple[int, str], list[Infoset]] = {}
-    for where in infosets:
-        groups.setdefault((where.position, where.question), []).append(where)
-    for group in groups.values():
-        facts = [[fact for entry in where.knowledge[:-1] for fact in entry] for where in group]
-        common = set.intersection(*map(set, facts))
-        telling = [[f for f in known if f not in common and (zeros or f[1] != "0")] for known in facts]
-        moves = [[fact for fact in known if fact[0].endswith(":")] for known in facts]
-        shortest = moves if len(group) > 1 and len(set(map(tuple, moves))) == len(group) else telling
-        uses: Counter[str] = Counter()
-        for where, known in zip(group, shortest, strict=True):
-            told = ", ".join(name + value.strip('"') for name, value in known)
-            label = f"{told} | {where.question}" if told else where.question
-            uses[label] += 1
-            where.label = label if uses[label] == 1 else f"{label} #{uses[label]}"

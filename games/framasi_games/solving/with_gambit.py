@@ -32,11 +32,9 @@ def solve_table(form: StrategicForm) -> tuple[str, list[list[Shares]]]:
             sum(map(len, form.strategies)), MOST_TABLE_STRATEGIES * (4 if len(form.seats) == 2 else 1)
         )
         method, found = _one_equilibrium(gambit, game, len(form.seats))
-    mixtures = [
-        [[each[str(p)][str(i)] for i in range(len(own))] for p, own in enumerate(form.strategies)]
-        for each in found
+    return method, [
+        [_shares(each[str(p)], len(own)) for p, own in enumerate(form.strategies)] for each in found
     ]
-    return method, [[list(map(_share, own)) for own in each] for each in mixtures]
 
 
 def solve_tree(tree: Tree) -> tuple[str, dict[Infoset, Shares]]:
@@ -49,8 +47,7 @@ def solve_tree(tree: Tree) -> tuple[str, dict[Infoset, Shares]]:
     for node in tree.nodes():
         paths.update((child, (*paths[node], str(index))) for index, child in enumerate(node.children))
         if node.infoset and node.infoset not in profile:
-            shares = found[gambit.H.path(*paths[node])]
-            profile[node.infoset] = [_share(shares[str(index)]) for index in range(len(node.children))]
+            profile[node.infoset] = _shares(found[gambit.H.path(*paths[node])], len(node.children))
     return method, profile
 
 
@@ -71,5 +68,6 @@ def _check_size(actions: int, most: int) -> None:
         )
 
 
-def _share(number: Any) -> Fraction | float:
-    return number if isinstance(number, float) else Fraction(str(number))
+def _shares(mixture: Any, count: int) -> Shares:
+    numbers = (mixture[str(index)] for index in range(count))
+    return [number if isinstance(number, float) else Fraction(str(number)) for number in numbers]

@@ -70,10 +70,9 @@ def _play(world: World, players: list[Player], rng: random.Random, silence: floa
             round_began = len(world.events)
         read = len(world.events)
         due = world.clocks.wake_at()
-        if bell_ms := world.clocks.bell_ms:
-            now += (
-                max(1, bell_ms // ACTS_IN_A_BELL) if bell_ms > SHORT_BELL_MS else rng.randint(1, 2 * bell_ms)
-            )
+        if (bell_ms := world.clocks.bell_ms) and due is not None:
+            acts = ACTS_IN_A_BELL if bell_ms > SHORT_BELL_MS else 2
+            now = min(due, now + rng.randint(1, max(1, 2 * bell_ms // acts)))
         elif slowly:
             if due is None:
                 raise NoLimit

@@ -5,7 +5,8 @@ from typing import Any
 
 from framasi_agents.messages import PastRound
 from framasi_games.errors import IllegalAction
-from framasi_games.questions import Choice, Form, Question
+from framasi_games.forms import Form
+from framasi_games.questions import Choice, Question
 from framasi_games.rounds import Firing, Move
 from framasi_games.values import Json
 

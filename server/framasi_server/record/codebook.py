@@ -33,7 +33,7 @@ COLUMNS: dict[str, dict[str, str]] = {
         **_WHO,
         "device": "The input used for the final act, or else the one named in the contract.",
         "action": "What counted.",
-        "intended": "What was chosen, or stood in, before noise.",
+        "intended": "What was chosen, or stood in, before noise. In a net, the distribution.",
         "observed": "What the other seats saw. Empty if the action was private.",
         "source": "`chosen`, or what stood in: `last`, `default` or `random`. `forfeit` if nothing did.",
         "revisions": "How often the choice changed within the turn.",

@@ -1,0 +1,46 @@
+"""Every answer to a question."""
+
+import itertools
+import math
+
+from framasi_games.errors import IllegalAction, brief
+from framasi_games.forms import Form
+from framasi_games.questions import Choice, Number, Question
+from framasi_games.values import Json
+
+
+class Unsolvable(BaseException):
+    """Raised within a game's own code, which must not be able to catch it."""
+
+
+def count_answers(question: Question) -> int:
+    if isinstance(question, Form):
+        return math.prod(map(count_answers, question.fields.values()))
+    if isinstance(question, Choice | Number):
+        return len(question.options) if isinstance(question, Choice) else question._steps + 1
+    raise Unsolvable(
+        f"the question {brief(question.name)} is a {question.kind}, which has endlessly many answers."
+    )
+
+
+def list_answers(question: Question) -> list[Json]:
+    if isinstance(question, Choice):
+        return list(question.options)
+    if isinstance(question, Number):
+        return [question._at(index) for index in range(count_answers(question))]
+    assert isinstance(question, Form)
+    legal = []
+    for answers in itertools.product(*map(list_answers, question.fields.values())):
+        try:
+            legal.append(question.validate(dict(zip(question.fields, answers, strict=True))))
+        except IllegalAction:
+            continue
+    return legal
+
+
+def action_name(answer: Json) -> str:
+    return (
+        ", ".join(f"{key}={value}" for key, value in answer.items())
+        if isinstance(answer, dict)
+        else str(answer)
+    )
