@@ -143,7 +143,7 @@ class World:
                 actions[name], sources[name] = seat.turn.question.validate(action), fallback["source"]
             except IllegalAction as error:
                 return self._end(
-                    "error", cause=f"Time ran out, and the question's default is illegal: {error}"
+                    "error", cause=f"Time ran out, and the question's default is illegal: {error}", details=""
                 )
         moves = self._driver.answer(actions, sources)
         if self._ask and self._ask.standing:

@@ -86,6 +86,7 @@ class Host:
             directory, self._reader, self.studies, lambda: secrets.randbits(48), stop_changed, self.clock
         )
         await self._on_disk(self.writer.append, directory.outbox.events)
+        self._announce(directory.outbox.events)
         directory.outbox.events = []
         for note in notes:
             log.warning(note)
@@ -150,10 +151,16 @@ class Host:
             finally:
                 self.apply(lambda *_: None)
                 self._committing_since = None
-            self.committed.set()
-            self.committed = asyncio.Event()
-            _log_faults(batch.events)
+            self._announce(batch.events)
         return True
+
+    def _announce(self, stored: Sequence[Event]) -> None:
+        """Wake the recorders' feeds, and tell the experimenter of worlds that failed."""
+        self.committed.set()
+        self.committed = asyncio.Event()
+        for event in stored:
+            if event.type == "world_ended" and "details" in event.data:
+                log.error("World %s ended. %s\n%s", event.world, event.data["cause"], event.data["details"])
 
     async def _deliver(self, deliveries: Sequence[Delivery]) -> None:
         for peer, message, at, _ in deliveries:
@@ -223,12 +230,4 @@ class Host:
             self._alarm, self._alarm_at = (
                 self._loop.call_later(max(0, due - self.clock()) / 1000, self._ring),
                 due,
-            )
-
-
-def _log_faults(events: Sequence[Event]) -> None:
-    for event in events:
-        if event.type == "world_ended" and event.data["reason"] == "error":
-            log.error(
-                "World %s ended. %s\n%s", event.world, event.data["cause"], event.data.get("details", "")
             )
