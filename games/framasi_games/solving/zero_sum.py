@@ -24,7 +24,7 @@ def optimal_strategies(tree: Tree) -> dict[Infoset, list[float]]:
     for own, gain in ((0, payoff), (1, -payoff.T)):
         # Choose a plan, and for each of the other's information sets a value that no move undercuts.
         size, their_sets = len(moves[own]), len(infosets[1 - own]) + 1
-        result = linprog(  # type: ignore[call-overload]  # The stubs leave out sparse matrices.
+        result = linprog(
             [0] * size + [-1] + [0] * (their_sets - 1),
             A_ub=sparse.hstack([-gain.T, plans[1 - own].T]),
             b_ub=[0] * len(moves[1 - own]),
