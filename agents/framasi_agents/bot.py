@@ -5,6 +5,7 @@ import contextlib
 from framasi_agents.client import Client
 from framasi_agents.messages import Done, Ended, Refusal, State
 from framasi_agents.player import Player
+from framasi_agents.thinker import Thinker
 from framasi_games.errors import CodeError, Mistake, listing, suggest
 
 
@@ -31,11 +32,12 @@ async def play_study(client: Client, player: Player, study: str) -> Done:
 
 async def play_thread(client: Client, player: Player) -> Ended | Done:
     """Play until the next `ended` or `done`. If the strategy fails, leave, so that no one waits."""
+    thinker = Thinker(player)
     async for news in client:
         if news["type"] != "state":
             return news
         try:
-            await _answer(client, player, news)
+            await _answer(client, thinker, news)
         except CodeError:
             with contextlib.suppress(Refusal):
                 await client.leave(news["world"])
@@ -43,8 +45,8 @@ async def play_thread(client: Client, player: Player) -> Ended | Done:
     raise AssertionError("the client's news end with `done`")
 
 
-async def _answer(client: Client, player: Player, state: State) -> None:
-    while (action := await player.think(state, client._has_news)) is not None and state["choice"] is None:
+async def _answer(client: Client, thinker: Thinker, state: State) -> None:
+    while (action := await thinker.think(state, client._has_news)) is not None and state["choice"] is None:
         try:
             return await client.act(state, action)
         except Refusal as refusal:
@@ -52,5 +54,5 @@ async def _answer(client: Client, player: Player, state: State) -> None:
                 return None
             if refusal.code != "illegal_action":
                 raise
-            player.refused(str(refusal))
+            thinker.refused(str(refusal))
     return None

@@ -1,11 +1,7 @@
 """A strategy in a seat: states go in, actions come out. House bots and network bots share it."""
 
-import asyncio
-import concurrent.futures
-import itertools
 import random
-import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from framasi_agents.messages import PastRound, State
@@ -37,8 +33,7 @@ class Player:
     ) -> None:
         self.strategy = strategy
         self._games = games or {}
-        self._pace_seconds = pace_seconds
-        self._rests_until = 0.0
+        self.pace_seconds = pace_seconds
         self._rng = random.Random(seed)
         self._memory: dict[Any, Any] = {}
         self._block: tuple[str, int] | None = None
@@ -64,42 +59,6 @@ class Player:
         if self._action is None:
             self._action = self._ask_strategy()
         return self._action
-
-    async def think(self, state: State, outdated: Callable[[], bool]) -> Json:
-        """Respond at a bot's pace. In continuous play, only the newest state is answered."""
-        if state["continuous"] and state["question"]:
-            clock = asyncio.get_running_loop().time
-            await asyncio.sleep(self._rests_until - clock())
-            if outdated():
-                self.see(state)
-                return None
-            self._rests_until = clock() + self._pace_seconds * random.uniform(0.5, 1.5)
-        return await self._respond_aside(state)
-
-    async def recall(self, states: Sequence[State]) -> None:
-        """Go through the states from before a restart, which brings the strategy's own states back."""
-        for state, following in itertools.zip_longest(states, states[1:]):
-            if state["continuous"] and (following is None or following["turn"] == state["turn"]):
-                self.see(state)
-            else:
-                await self._respond_aside(state)
-
-    async def _respond_aside(self, state: State) -> Json:
-        """`respond`, but a strategy that may be slow runs off the event loop."""
-        if self.strategy.quick or state["question"] is None:
-            return self.respond(state)
-        future: concurrent.futures.Future[Json] = concurrent.futures.Future()
-
-        def work() -> None:
-            if future.set_running_or_notify_cancel():
-                try:
-                    future.set_result(self.respond(state))
-                except BaseException as error:
-                    future.set_exception(error)
-
-        # Not a pool: a strategy that hangs would use up its threads, and keep the process from ending.
-        threading.Thread(target=work, daemon=True).start()
-        return await asyncio.wrap_future(future)
 
     def refused(self, objection: str) -> None:
         """The server found the action illegal: decide anew at the next `respond`, up to a limit."""

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from framasi_agents.messages import State
 from framasi_agents.player import Player
+from framasi_agents.thinker import Thinker
 from framasi_agents.wire import pack, unpack
 from framasi_games.errors import CodeError
 from framasi_server.studies.study import HouseBot
@@ -23,7 +24,7 @@ class HouseSeat(Peer):
         super().__init__()
         self._host = host
         self._think_ms = bot.think_ms
-        self._player = player
+        self._thinker = Thinker(player)
         self._seen = [cast(State, _private_copy(state)) for state in seen]
         self._inbox: asyncio.Queue[tuple[dict[str, Any], int]] = asyncio.Queue()
         self._task: asyncio.Task[None] | None = None
@@ -49,14 +50,14 @@ class HouseSeat(Peer):
 
     async def _play(self) -> None:
         try:
-            await self._player.recall(self._seen)
+            await self._thinker.recall(self._seen)
             self._seen = []
             while True:
                 message, arrived_at = await self._inbox.get()
                 if message["type"] == "state":
                     state = cast(State, message)
                 elif message["ref"] == state["turn"]:
-                    self._player.refused(message["message"])
+                    self._thinker.refused(message["message"])
                 else:
                     continue
                 await self._answer(state, arrived_at)
@@ -65,7 +66,7 @@ class HouseSeat(Peer):
             self._host.apply(lambda directory, now: directory.bot_failed(self, fault, now))
 
     async def _answer(self, state: State, arrived_at: int) -> None:
-        action = await self._player.think(state, lambda: not self._inbox.empty())
+        action = await self._thinker.think(state, lambda: not self._inbox.empty())
         if action is None or state["choice"] is not None:
             return
         turn, limit = state["turn"], state["remaining_ms"]
