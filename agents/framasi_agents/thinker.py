@@ -26,7 +26,10 @@ class Thinker:
             if outdated():
                 self._player.see(state)
                 return None
-            self._rests_until = clock() + self._player.pace_seconds * random.uniform(0.5, 1.5)
+            action = await self._respond_aside(state)
+            quickness = min(1, self._player.view.rules.get("tick") or 1)
+            self._rests_until = clock() + self._player.pace_seconds * quickness * random.uniform(0.5, 1.5)
+            return action
         return await self._respond_aside(state)
 
     async def recall(self, states: Sequence[State]) -> None:

@@ -1,6 +1,7 @@
 """The commands `bot` and `run`."""
 
 import contextlib
+import itertools
 from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any
@@ -59,6 +60,7 @@ def bot(
 
     with output(as_json) as report:
         named = find_strategy(strategy, Sources(Path()))
+        named.prepare(None)
         results = run_loop(play_all())
         rows = [result for result in results if isinstance(result, dict)]
         if rows:
@@ -94,6 +96,8 @@ def run(
         strategies = [find_strategy(name, sources) for name in split_list(bots)]
         if not strategies:
             raise Mistake("--bots names no strategy.")
+        for strategy, block in itertools.product(strategies, loaded.blocks):
+            strategy.prepare(block.game)
         participants = participants or len(strategies) + -len(strategies) % len(loaded.open_positions)
         with progress("Playing", participants * loaded.threads) as advance:
             result = run_loop(rehearse(loaded, strategies, participants, data, advance))

@@ -126,7 +126,7 @@ class Mix(_WithOptions):
     def validate(self, action: object) -> Json:
         shares = dict.fromkeys(self.options, 0.0)
         for option, share in (action if isinstance(action, Mapping) else {self._option(action): 1}).items():
-            shares[self._option(option)] = float(_number(share))
+            shares[self._option(option)] = float(share) if _number(share) else 0.0
         if min(shares.values()) < 0 or not math.isclose(sum(shares.values()), 1, abs_tol=1e-6):
             raise IllegalAction("The probabilities must not be negative, and must add up to 1.")
         return shares

@@ -24,7 +24,8 @@ class Firing(NamedTuple):
 
     seat: str
     question: str
-    action: str
+    # None if an earlier set took the tokens that the owner was asked about.
+    action: str | None
     intended: dict[str, Json]
     stood: str | None
 

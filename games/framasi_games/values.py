@@ -20,7 +20,7 @@ _NUMBERS: Any = numbers.Real | Decimal
 
 
 def exact(number: Any) -> Points:
-    """Read a number as it was written, so that ten payments of 0.1 make exactly 1."""
+    """Read a number as it was meant: the float 0.1 is a tenth, and 10 / 3 is ten thirds."""
     if type(number) is int and abs(number) <= MAX_NUMBER:
         return number
     if type(number) is Fraction and number.denominator > 1 and abs(number.numerator) <= MAX_NUMBER:
@@ -30,6 +30,9 @@ def exact(number: Any) -> Points:
     if number != number or abs(number) > MAX_NUMBER:
         raise ValueError(f"{brief(number)} is not a finite number between -2^53 and 2^53")
     fraction = Fraction(str(number))
+    if isinstance(number, float) and fraction.denominator > 10**12:
+        simple = fraction.limit_denominator(10**6)
+        fraction = simple if math.isclose(simple, number, rel_tol=1e-14) else fraction
     return int(fraction) if fraction.denominator == 1 else fraction
 
 

@@ -68,6 +68,10 @@ def test_check_gives_the_papers_duration_and_payment():
         ("table.pay(a=1 / (yield table.ask('a', Number(0, 20))))", 'game.py", line 7'),
         ("yield table.ask('a', Choice(list({'u', 'v', 'w', 'x', 'y', 'z'})))", "not deterministic"),
         ("yield table.ask('a', Number(0, 1)); table.pay(a=random.random())", "not deterministic"),
+        (
+            "yield table.ask('a', Number(0, 1)); random.count = getattr(random, 'count', 0) + 1; table.pay(a=random.count)",
+            "not deterministic",
+        ),
         ("while True: yield table.ask('a', Number(0, 1))", "did not end"),
         ("yield table.ask('a', Form({'x': Number(0, 1)}, lambda a: a['x'] == 1))", "default is illegal"),
     ],

@@ -218,3 +218,77 @@ def test_a_net_that_falls_into_a_loop_raises(net):
     driver.answer({"a": "enter"})
     with pytest.raises(CodeError, match="never ends, and never asks anyone"):
         driver.step()
+
+
+RIVALS = """
+places: {X: 1, A: 1, B: 1, More: 1}
+transitions:
+  ax: {take: [A, X]}
+  ay: {take: A}
+  bx: {take: [B, X], pay: {b: 5}}
+  by: {take: B, pay: {b: 1}}
+  m1: {take: More}
+  m2: {take: More}
+choices:
+  first: {owner: a, options: [x, y], sets: [[ax, ay]]}
+  second: {owner: b, options: [x, y], sets: [[bx, by]]}
+  more: {owner: a, options: [1, 2], sets: [[m1, m2]]}
+"""
+
+
+@pytest.mark.parametrize(
+    ("forfeit", "rows"),
+    [
+        (False, [("first", "x", "chosen"), ("more", "1", "chosen"), ("second", "y", "chosen")]),
+        (True, [("first", "x", "chosen"), ("second", "x", "chosen"), ("more", None, "forfeit")]),
+    ],
+)
+def test_an_answered_turn_has_its_row_despite_a_conflict_or_a_forfeit(bench, net, tmp_path, forfeit, rows):
+    server = bench(game_study(tmp_path, net(RIVALS), timer="{seconds: 1, on_timeout: forfeit}"))
+    a, b = server.pair()
+    a.act("x"), b.act("x")
+    server.wait(1000) if forfeit else a.act("1")
+    assert pick(server.tables()["decisions"], "question", "action", "source") == rows
+
+
+def test_on_the_clock_a_repeated_act_counts_once_and_another_blocks_turn_is_stale(bench, net, tmp_path):
+    study = game_study(tmp_path, net(COIN + "tick: 1\n"))
+    study.write_text(study.read_text().replace("rounds: 1}", "rounds: 1}, {game: g}"))
+    server = bench(study)
+    a, _ = server.pair()
+    assert {a.act(action, turn=1)["type"] for action in ("heads", "tails", "tails")} == {"ack"}
+    assert a.state["turn"] == 3
+    server.wait(1000)
+    assert (a.state["block"], a.act("heads", turn=1)["code"]) == (2, "stale_turn")
+
+
+FLASH = """
+places: {Toss: 1, H: 0, T: 0, SawH: 0, SawT: 0, Ask: 0}
+hidden: {H: [a], T: [a]}
+transitions:
+  h: {take: Toss, give: [H, SawH]}
+  t: {take: Toss, give: [T, SawT]}
+  fade_h: {take: SawH, give: Ask}
+  fade_t: {take: SawT, give: Ask}
+  hh: {take: [Ask, H], pay: {a: 1}}
+  ht: {take: [Ask, H]}
+  th: {take: [Ask, T]}
+  tt: {take: [Ask, T], pay: {a: 1}}
+choices:
+  coin: {options: [h, t], sets: [[h, t]]}
+  guess: {owner: a, options: [h, t], sets: [[hh, ht], [th, tt]]}
+"""
+
+
+@pytest.mark.parametrize(("tick", "value"), [("", Fraction(1, 2)), ("tick: 1", 1)])
+def test_a_token_that_passes_between_questions_is_seen_only_on_the_clock(net, tick, value):
+    assert payoffs(solved(net("kind: net\nseats: [a]\n" + tick + FLASH))["equilibria"][0]) == [value]
+
+
+def test_two_sets_of_one_choice_in_one_step_are_not_solved_as_if_they_drew_together(net):
+    file = net(
+        "places: {X: 1, Y: 1}\ntransitions: {x1: {take: X}, x2: {take: X}, y1: {take: Y}, y2: {take: Y}}\n"
+        "choices: {both: {owner: a, options: [1, 2], sets: [[x1, x2], [y1, y2]]}}"
+    )
+    with pytest.raises(Mistake, match="two sets of the choice `both`"):
+        solved(file)

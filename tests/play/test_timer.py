@@ -153,3 +153,10 @@ def test_ask_any_keeps_the_other_turns_open_and_its_seconds_running(bench, tmp_p
         ("a", 2, 5),
         ("b", 1, 6),
     ]
+
+
+def test_an_act_cannot_answer_a_question_that_took_its_questions_place(bench, tmp_path):
+    source = "@game()\ndef play(table):\n    for name in ('gift', 'fine'):\n        yield table.ask_any(Choice(['yes', 'no'], name=name))\n"
+    a, b = bench(python_study(tmp_path, source)).pair()
+    a.act("yes")
+    assert (b.act("yes", turn=1)["code"], b.state["turn"]) == ("stale_turn", 2)

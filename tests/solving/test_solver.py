@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import framasi
+from framasi_games.bundled.kuhn_poker import kuhn_poker
 from framasi_games.errors import Mistake
 from framasi_games.formats.gambit_writing import write_nfg
 from framasi_games.normal_form import matrix_game
@@ -195,3 +196,15 @@ def raises(table):
 def test_what_cannot_be_solved_is_refused_with_its_cause(function, cause):
     with pytest.raises(Mistake, match=cause):
         unfold(framasi.game()(function).bind({}))
+
+
+def poker_for(table, offset, scale):
+    yield from kuhn_poker(table)
+    table.pay({seat: points * scale - points + offset for seat, points in table._round.payoffs.items()})
+
+
+@pytest.mark.parametrize(("offset", "scale"), [(10**9, 1), (0, 10 / 3), (0, 0.1 * 3)])
+def test_neither_a_large_offset_nor_float_noise_spoils_an_exact_value(offset, scale):
+    game = framasi.game(seats=2)(poker_for).bind({"offset": offset, "scale": scale})
+    (found,) = solve(game).describe()["equilibria"]
+    assert payoffs(found)[0] == offset - Fraction(scale).limit_denominator(10) / 18

@@ -124,6 +124,11 @@ def test_how_a_file_was_saved_or_typed_changes_nothing(tmp_path, saved):
     assert study.version == load(tmp_path, GOOD).version
 
 
+def test_a_house_bot_that_cannot_solve_its_game_is_found_before_anyone_plays(tmp_path):
+    with pytest.raises(Mistake, match="line 3: the tree is too large"):
+        load_study(study_file(tmp_path, blocks="[{game: public_goods}]", bots="{b: equilibrium}"))
+
+
 def test_a_legacy_encoding_is_refused_rather_than_guessed(tmp_path):
     with pytest.raises(Mistake, match="line 1: this is not UTF-8"):
         load(tmp_path, GOOD.encode("cp1252"))

@@ -21,6 +21,11 @@ class Equilibrium(Strategy):
         self._named = game
         self._solution: Solution | None = None
 
+    def prepare(self, game: Game | None) -> None:
+        """Solve before any clock runs. Raises Mistake if the game cannot be solved."""
+        if known := find_game(self._named) if self._named else game:
+            _solved(known)
+
     def act(self, view: View) -> Any:
         solution = self._solution = self._solution or _solved(self._game(view))
         tree, profile = solution.tree, solution.equilibria[0].profile

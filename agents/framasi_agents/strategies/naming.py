@@ -9,9 +9,11 @@ from typing import Any
 
 from framasi_agents.strategies.base import Strategy, View
 from framasi_agents.strategies.bundled import BUNDLED
+from framasi_agents.strategies.equilibrium import Equilibrium
 from framasi_agents.strategies.net import read_net_strategy
 from framasi_games.errors import USER_FAULTS, Mistake, suggest
 from framasi_games.files.sources import Sources
+from framasi_games.games import Game
 
 Decide = Callable[[View], Any]
 
@@ -27,6 +29,8 @@ class NamedStrategy:
     quick: bool
     # The actions that it is known to play.
     actions: tuple[Any, ...] = ()
+    # Does slow work for a game before any clock runs.
+    prepare: Callable[[Game | None], None] = lambda _: None
 
 
 def find_strategy(text: str, sources: Sources, named_in: str = "") -> NamedStrategy:
@@ -58,11 +62,10 @@ def find_strategy(text: str, sources: Sources, named_in: str = "") -> NamedStrat
         new()
     except USER_FAULTS as error:
         raise Mistake(f"`{text}` cannot be set up: {str(error).rstrip('.')}.") from None
+    if target is Equilibrium:
+        return NamedStrategy(text, new, False, prepare=Equilibrium(*positional, **keywords).prepare)
     return NamedStrategy(
-        text,
-        new,
-        name in BUNDLED and name != "equilibrium",
-        tuple(positional) if name in ("constant", "cycle") else (),
+        text, new, name in BUNDLED, tuple(positional) if name in ("constant", "cycle") else ()
     )
 
 

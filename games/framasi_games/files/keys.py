@@ -36,7 +36,7 @@ def read_decimal(value: object) -> Decimal:
 
 def read_points(value: object) -> Points:
     """Read a number or a fraction such as 1/3, exactly."""
-    if re.fullmatch(r"[+-]?\d{1,15}/[1-9]\d{0,14}", str(value).strip()):
+    if re.fullmatch(r"[+-]?\d{1,400}/[1-9]\d{0,400}", str(value).strip()):
         return exact(Fraction(str(value)))
     return exact(read_decimal(value))
 

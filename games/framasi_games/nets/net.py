@@ -97,17 +97,17 @@ class Net:
                 found.setdefault(str(choice_set.choice), set()).update(options)
         return {key: [o for o in self.choices[key].options if o in options] for key, options in found.items()}
 
-    def step(self, marking: Marking, pick: Pick) -> list[Transition]:
+    def step(self, marking: Marking, pick: Pick) -> list[tuple[ChoiceSet, str]]:
         """Visit every set once, and give what fired. Tokens are taken at once, and given at the end."""
         fired = []
         for choice_set in self.sets:
             if options := choice_set.enabled(marking):
                 option = options[0] if len(options) == 1 else pick(str(choice_set.choice), options)
-                fired.append(choice_set.transitions[option])
-                for place, weight in fired[-1].take.items():
+                fired.append((choice_set, option))
+                for place, weight in choice_set.transitions[option].take.items():
                     marking[place] -= weight
-        for transition in fired:
-            for place, weight in transition.give.items():
+        for choice_set, option in fired:
+            for place, weight in choice_set.transitions[option].give.items():
                 marking[place] += weight
         return fired
 

@@ -1,7 +1,7 @@
 """A net as a game: turn by turn, or on the clock."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from framasi_games.forms import Form
@@ -19,11 +19,13 @@ from framasi_games.values import Json, Points, exact, plain_number
 SPECTATOR = "a"
 
 
-def net_game(net: Net) -> Game:
+def net_game(net: Net, offline: bool = False) -> Game:
+    """With `offline`, no time passes, and a ticking net asks its owners in turns."""
     rules = {"kind": "net", "tick": net.tick, "text": net.rules, "html": to_html(net.rules)}
     own_rules = functools.cache(lambda seat: _visible_net(net, seat))
+    run = _WatchedRun if offline and net.tick else _Run
     return Game(
-        net.seats or (SPECTATOR,), lambda table: _Run(net, table).play(), rules, repr(net), own_rules, net
+        net.seats or (SPECTATOR,), lambda table: run(net, table).play(), rules, repr(net), own_rules, net
     )
 
 
@@ -54,6 +56,7 @@ class _Run:
     def __init__(self, net: Net, table: Table) -> None:
         self._net = net
         self._table = table
+        self._ticking = net.tick is not None
         self._marking = dict(net.places)
         self._standing: dict[str, dict[str, Points]] = table.memory.setdefault("standing", {})
         # The choices that were set since they last fired.
@@ -63,24 +66,32 @@ class _Run:
     def play(self) -> Playing:
         net, marking, idle_steps = self._net, self._marking, 0
         while not net.is_dead(marking):
-            if net.tick:
+            asked = {} if self._ticking else net.real_choices(marking)
+            if self._ticking:
                 yield from self._wait_for_tick()
-            elif open_choices := net.real_choices(marking):
-                yield from self._ask_owners(open_choices)
+            elif asked:
+                yield from self._ask_owners(dict(asked))
                 idle_steps = 0
             else:
                 idle_steps += 1
                 check_progress(net, marking, idle_steps, lambda at: bool(net.real_choices(at)))
-            for transition in net.step(marking, self._pick):
-                if transition.pay:
-                    self._table.pay(transition.pay)
-            self._fresh -= self._fired
-            self._fired.clear()
-        self._show()
+            self._step(asked)
+        self._show(self._table.seats)
+
+    def _step(self, asked: Iterable[str]) -> None:
+        fired = self._net.step(self._marking, self._pick)
+        for choice_set, option in fired:
+            if points := choice_set.transitions[option].pay:
+                self._table.pay(points)
+        for key in asked:
+            if key not in self._fired:  # An earlier set left it one option or none. The answer is still kept.
+                self._note_firing(key, next((option for each, option in fired if each.choice == key), None))
+        self._fresh -= self._fired
+        self._fired.clear()
 
     def _ask_owners(self, open_choices: dict[str, list[str]]) -> Playing:
         """An owner with several choices in this step is asked for one after another."""
-        self._show()
+        self._show({str(self._net.choices[key].owner) for key in open_choices})
         while open_choices:
             questions: dict[str, Question] = {}
             for key in list(open_choices):
@@ -96,7 +107,7 @@ class _Run:
                 self._set(questions[owner].name, answer)
 
     def _wait_for_tick(self) -> Playing:
-        self._show()
+        self._show(self._table.seats)
         while True:
             questions = self._settings()
             act = yield self._table._ask(questions, "any", seconds=self._net.tick, standing=True)
@@ -133,15 +144,45 @@ class _Run:
     def _pick(self, key: str, enabled: list[str]) -> str:
         chances = self._net.chances(key, enabled, self._standing.get(key))
         option = self._table.draw(chances) if len(chances) > 1 else next(iter(chances))
+        self._note_firing(key, option)
+        return option
+
+    def _note_firing(self, key: str, option: str | None) -> None:
         if owner := self._net.choices[key].owner:
             stood = None if key in self._fresh else "last" if key in self._standing else "default"
             self._table._round.firings.append(Firing(owner, key, option, self._distribution(key), stood))
             self._fired.add(key)
-        return option
 
-    def _show(self) -> None:
+    def _show(self, owners: Collection[str]) -> None:
+        """Bring every seat up to date, before these owners are asked."""
         for seat, shown in self._table._round.shown.items():
             places = self._net.visible_places(seat)
             self._table.show(
                 seat, **{p: self._marking[p] for p in places if shown.get(p) != self._marking[p]}
             )
+
+
+class _WatchedRun(_Run):
+    """A ticking net for the solver. On the clock a seat sees every step, so a question recounts them."""
+
+    def __init__(self, net: Net, table: Table) -> None:
+        super().__init__(net, table)
+        self._ticking = False
+        self._watched: dict[str, list[str]] = {seat: [] for seat in net.seats}
+
+    def _step(self, asked: Iterable[str]) -> None:
+        payoffs = self._table._round.payoffs
+        before, points = dict(self._marking), dict(payoffs)
+        super()._step(asked)
+        for seat, steps in self._watched.items():
+            changes = [
+                f"{p}={self._marking[p]}"
+                for p in self._net.visible_places(seat)
+                if self._marking[p] != before[p]
+            ]
+            steps.append(" ".join(changes + [f"points={payoffs[seat]}"] * (payoffs[seat] != points[seat])))
+
+    def _show(self, owners: Collection[str]) -> None:
+        for seat in self._watched.keys() & owners:
+            self._table.show(seat, saw="; ".join(self._watched[seat]))
+            self._watched[seat] = []

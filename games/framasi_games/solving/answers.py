@@ -42,5 +42,5 @@ def action_name(answer: Json) -> str:
     return (
         ", ".join(f"{key}={value}" for key, value in answer.items())
         if isinstance(answer, dict)
-        else str(answer)
+        else str(answer).strip() or repr(answer)
     )

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from framasi_games.solving.tree import Infoset
 
+MOST_LETTERS = 100
+
 
 def label_infosets(infosets: Sequence[Infoset], zeros: bool) -> None:
     """Name each by its question, after whatever the seat knows that tells it from others of that question."""
@@ -20,6 +22,7 @@ def label_infosets(infosets: Sequence[Infoset], zeros: bool) -> None:
         uses: Counter[str] = Counter()
         for where, known in zip(group, shortest, strict=True):
             told = ", ".join(name + value.strip('"') for name, value in known)
+            told = told if len(told) <= MOST_LETTERS else told[: MOST_LETTERS - 3] + "..."
             label = f"{told} | {where.question}" if told else where.question
             uses[label] += 1
             where.label = label if uses[label] == 1 else f"{label} #{uses[label]}"

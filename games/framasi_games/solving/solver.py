@@ -162,7 +162,8 @@ def _checked(tree: Tree, found: Mapping[Infoset, Shares]) -> Equilibrium:
         payoffs, regrets = tree.evaluate(profile)
         if not any(regrets):
             break
-    spread = max(max(points, -points) for node in tree.nodes() for points in node.payoffs)
+    by_seat = zip(*(node.payoffs for node in tree.nodes() if node.payoffs), strict=True)
+    spread = max(max(points) - min(points) for points in by_seat)
     if max(regrets) > spread * Fraction(1, 10**5):
         raise Failure(f"the solver's answer is no equilibrium: a seat could gain {float(max(regrets)):.3g}.")
     return Equilibrium(profile, payoffs, max(regrets))

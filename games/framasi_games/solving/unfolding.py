@@ -1,6 +1,5 @@
 """From a game to its tree, by playing it through the driver once for each way that it can go."""
 
-import dataclasses
 import math
 import random
 from collections.abc import Mapping
@@ -34,7 +33,7 @@ def unfold(game: Game) -> Tree:
     if game.net:
         if cause := game.defect:
             raise Mistake(cause)
-        game = net_game(dataclasses.replace(game.net, tick=None))
+        game = net_game(game.net, offline=True)
     try:
         _refuse_if_vast(game)
         return _Unfolder(game, Route()).run()
@@ -108,8 +107,9 @@ class _Unfolder:
         driver = Driver([Block("being solved", self._game)], 0, chance=(self._no_chance, self._draw))
         # What each seat knew at each turn. It is only read if the play reaches a node that is new.
         turns: list[tuple[dict[str, int], dict[str, dict[str, Json]], dict[str, Points]]] = []
+        net = self._game.net
         latest: list[OwnMove] = [None] * len(self._game.seats)
-        while ask := driver.step():
+        while ask := self._step(driver):
             current = driver.round
             self._check(ask)
             shown = {seat: dict(values) for seat, values in current.shown.items()}
@@ -122,7 +122,7 @@ class _Unfolder:
                 if not node.children:
                     trail, told = Trail(), 0
                     for counts, values, payoffs in turns:
-                        payoff = plain_number(payoffs[seat]) if self._game.net else None
+                        payoff = plain_number(payoffs[seat]) if net and not net.tick else None
                         trail.see(current.seen[seat][told : counts[seat]], values[seat], payoff)
                         told = counts[seat]
                     node.infoset = self._infoset(position, trail, question, latest[position])
@@ -135,6 +135,16 @@ class _Unfolder:
         if self._node.children:
             raise Unsolvable(_NOT_DETERMINISTIC)
         self._node.payoffs = tuple(driver.round.payoffs.values())
+
+    def _step(self, driver: Driver) -> Ask | None:
+        ask = driver.step()
+        fired, driver.round.firings = [firing.question for firing in driver.round.firings], []
+        if repeated := [key for key in fired if fired.count(key) > 1]:
+            raise Unsolvable(
+                f"two sets of the choice `{repeated[0]}` fire in one step. They draw independently from one "
+                "distribution, which no tree of single decisions can stand for."
+            )
+        return ask
 
     def _check(self, ask: Ask) -> None:
         if ask.wants == "any":
@@ -154,8 +164,7 @@ class _Unfolder:
         if len(possible) == 1:
             return possible[0]
         if not self._node.children:
-            # A float such as 1 / 3 stands for the simple fraction that it is next to.
-            shares = [_simplest(chances[outcome]) for outcome in possible]
+            shares = [Fraction(chances[outcome]) for outcome in possible]
             total = sum(shares)
             self._node.chances = tuple(share / total for share in shares)
             self._node.outcomes = tuple(map(str, possible))
@@ -199,8 +208,3 @@ class _Unfolder:
 
 
 _NOT_DETERMINISTIC = "the game is not deterministic: the same moves led to different questions."
-
-
-def _simplest(chance: Points) -> Fraction:
-    simple = Fraction(chance).limit_denominator(10**6)
-    return simple if simple and math.isclose(simple, chance, rel_tol=1e-13) else Fraction(chance)

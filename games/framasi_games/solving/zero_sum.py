@@ -13,8 +13,11 @@ def optimal_strategies(tree: Tree) -> dict[Infoset, list[float]]:
         [None, *((w, i) for w in own for i in range(len(w.actions)))] for own in infosets
     ]
     index = [{move: number for number, move in enumerate(own)} for own in moves]
+    # Only differences matter, and floats would lose small ones beside a large offset.
+    lowest = min(node.payoffs[0] for node in tree.nodes() if node.payoffs)
     leaves = [
-        (float(chance * payoffs[0]), index[0][a], index[1][b]) for payoffs, chance, (a, b) in tree.leaves()
+        (float(chance * (payoffs[0] - lowest)), index[0][a], index[1][b])
+        for payoffs, chance, (a, b) in tree.leaves()
     ]
     values, rows, columns = zip(*leaves, strict=True)
     payoff = sparse.csr_array((values, (rows, columns)), shape=(len(moves[0]), len(moves[1])))

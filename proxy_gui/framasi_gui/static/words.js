@@ -185,7 +185,7 @@ export const words = {
     beats: (lit) => `loses to ${lit}`,
     /** @type {(lit: string) => string} */
     beatenBy: (lit) => `beats ${lit}`,
-    matrixHint: "Choose a row. Your points are the large numbers.",
+    matrixHint: "Choose a row. Large numbers are your points.",
     table: "Points for each combination of choices",
     youChoose: "You choose",
     /** @type {(who: string) => string} */

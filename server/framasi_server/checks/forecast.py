@@ -78,13 +78,13 @@ def _shortened(study: Study) -> Study:
 
 
 def _check_deterministic(source: str) -> None:
-    """Other processes hash text differently, so the order of a set shows up too."""
+    """Play twice in each of three processes. They hash text differently, so the order of a set shows too."""
     command = [sys.executable, "-m", __name__, source]
     runs = [
         subprocess.Popen(command, env={**environ, "PYTHONHASHSEED": seed}, stdout=subprocess.PIPE, text=True)
         for seed in "123"
     ]
-    if len({tuple(run.communicate()[0].splitlines()[-1:]) for run in runs}) > 1:
+    if len({line for run in runs for line in run.communicate()[0].splitlines()[-2:]}) > 1:
         raise Mistake(
             f"a game of {Path(source).name} is not deterministic, so its worlds could not be resumed. "
             "Take all chance from `table.rng`, and depend on neither the time, global variables nor the "
@@ -170,4 +170,5 @@ def _cells(payoffs: Any) -> Iterator[list[Points]]:
 
 
 if __name__ == "__main__":
-    print("\n" + fingerprint(_shortened(load_study(sys.argv[1]))))
+    probed = _shortened(load_study(sys.argv[1]))
+    print("", fingerprint(probed), fingerprint(probed), sep="\n")

@@ -47,7 +47,7 @@ def play_trial(study: Study, seed: str, silence: float = 0, slowly: bool = False
 
 
 def fingerprint(study: Study) -> str:
-    """Digest a few trials. It differs from one process to the next if a game is not deterministic."""
+    """Digest a few trials. It differs from one call or process to the next if a game is not deterministic."""
     without_bots = dataclasses.replace(study, bots={})
     events = [event[:5] for seed in "abc" for event in play_trial(without_bots, seed)]
     return hashlib.sha256(to_json(events).encode()).hexdigest()

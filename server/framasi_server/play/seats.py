@@ -25,6 +25,8 @@ class Turn:
     first_at: int | None = None
     final_at: int | None = None
     revisions: int = 0
+    # The number that the act named. In a ticking net it may be an earlier turn's.
+    named: int = 0
 
     def choose(self, action: Json, device: str | None, client_ms: float | None, now: int) -> None:
         if self.choice is None:
@@ -61,12 +63,13 @@ class Seat:
     left: bool = False
 
     turns: int = 0
+    turns_before_block: int = 0
     turn: Turn | None = None
     # The latest closed turn in which the seat chose, for an act that is sent again.
     answered: Turn | None = None
     last_counted: dict[str, Json] = field(default_factory=dict)
 
-    # In a net: by choice, the turn in which it was last set, as an entry of `closed`.
+    # In a net: by choice, the turn in which it was set and has not fired since, as an entry of `closed`.
     settings: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     last: PastRound | None = None
@@ -100,7 +103,7 @@ class Seat:
     def fired(self, firing: Firing, now: int) -> dict[str, Any]:
         """Give the entry of a net's firing. It has the times of the act behind it, if that is new."""
         if firing.stood:
-            idle = Turn(self.turns, Choice([firing.action]), now, None, False)
+            idle = Turn(self.turns, Choice([str(firing.action)]), now, None, False)
             entry = self._entry(
                 idle, Move(firing.seat, firing.question, firing.stood, None, None, None, None)
             )

@@ -47,11 +47,15 @@ class World:
         seat = self.seat_of[participant]
         turn = seat.turn
         if turn is None or turn.number != number or seat.left:
-            if seat.answered and seat.answered.number == number and seat.answered.holds(action):
+            if (
+                seat.answered
+                and number in (seat.answered.number, seat.answered.named)
+                and seat.answered.holds(action)
+            ):
                 return seat.answered.choice, False
             # On the clock, an owner may set a distribution at any moment, whatever turn it last heard of.
             ticking = self._first_act_wins and self._ask is not None and self._ask.standing
-            if not (turn and ticking and 0 < number < turn.number and not seat.left):
+            if not (turn and ticking and seat.turns_before_block < number < turn.number and not seat.left):
                 state = "not open yet" if number > seat.turns else "closed"
                 raise Refusal("stale_turn", f"Turn {number} is {state}.")
         try:
@@ -70,6 +74,7 @@ class World:
         match kind, seat:
             case "acted", Seat(turn=Turn() as turn):
                 turn.choose(data["action"], data["device"], data["client_ms"], now)
+                turn.named = data["turn"]
                 if not self._all_in():
                     return
                 self._close_turns([seat] if self._first_act_wins else self._asked(), now)
@@ -163,6 +168,9 @@ class World:
                 self._ask = self._driver.step()
             except CodeError as error:
                 return self._end("error", cause=error.cause, details=error.details)
+            if opens_round and self._driver.round.number == 1:
+                for seat in self.seats:
+                    seat.turns_before_block, seat.settings = seat.turns, {}
             self.clocks.timer = self.study.timers[self._driver.round.block - 1]
             self._record_firings(start)
             self._record_values()
@@ -185,7 +193,7 @@ class World:
             question = ask.questions.get(name) if ask else None
             if question is None:
                 seat.turn = None
-            elif seat.turn and self._first_act_wins:
+            elif seat.turn and self._first_act_wins and seat.turn.question.name == question.name:
                 seat.turn.question = question
                 seat.turn.deadline = (
                     None if clocks.bell_ms else seat.turn.deadline or clocks.deadline_from(start)
@@ -221,6 +229,12 @@ class World:
     def _cut_round_short(self, forfeiting: list[Seat]) -> None:
         """Keep the choices that were acknowledged and the points that were paid."""
         current, closing, moves = self._driver.round, [], []
+        self._record_firings(self._now)
+        # Answers to a net's turns that it had no time to fire.
+        if unfired := [
+            entry for seat in self.seats for entry in seat.settings.values() if entry["kind"] == "choice"
+        ]:
+            self._record("closed", {**self._where(), "closed_at": self._now, "decisions": unfired})
         for seat in self.seats:
             forfeits = any(seat is other for other in forfeiting)
             if seat.turn and (forfeits or seat.turn.choice is not None):
@@ -234,7 +248,6 @@ class World:
                     current.payoffs[name] = min(current.payoffs[name], -balance)
         if closing:
             self._record_closed(closing, moves, self._now)
-        self._record_firings(self._now)
         self._record_values()
         if any(current.payoffs.values()):
             self._book_round(complete=False)
@@ -268,6 +281,8 @@ class World:
             decisions = [
                 self.seats[current.seats.index(firing.seat)].fired(firing, at) for firing in current.firings
             ]
+            for firing in current.firings:
+                self.seats[current.seats.index(firing.seat)].settings.pop(firing.question, None)
             current.firings = []
             self._record("closed", {**self._where(), "closed_at": at, "decisions": decisions})
 

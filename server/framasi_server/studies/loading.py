@@ -137,7 +137,8 @@ def _house_bots(
             raise spot[seat].mistake(f"there is no seat `{seat}`. The seats are {listing(seats)}.")
         with spot[seat]["strategy"].blamed():
             strategy = None if isinstance(sources, RecordedSources) else find_strategy(bot.strategy, sources)
-            _check_actions(strategy, blocks, seats.index(seat))
+            if strategy:
+                _prepare(strategy, blocks, seats.index(seat))
         least, most = (0, 0) if overrides.hurry else map(to_ms, bot.think)
         bots[seats.index(seat)] = HouseBot(bot.strategy, strategy, (least, most), bot.disclose)
     if len(bots) == len(seats):
@@ -145,11 +146,13 @@ def _house_bots(
     return bots
 
 
-def _check_actions(strategy: NamedStrategy | None, blocks: tuple[Block, ...], position: int) -> None:
+def _prepare(strategy: NamedStrategy, blocks: tuple[Block, ...], position: int) -> None:
+    """Find out now, and not in someone's game, if a bundled strategy cannot play a block."""
     for block in blocks:
+        strategy.prepare(block.game)
         actions: Any = block.game.rules.get("actions")
         options = actions[block.game.seats[position]] if isinstance(actions, dict) else actions
-        for action in strategy.actions if strategy and options else ():
+        for action in strategy.actions if options else ():
             if str(action) not in options:
                 raise Mistake(f"`{action}` is not an action of `{block.name}`. {suggest(action, options)}")
 
