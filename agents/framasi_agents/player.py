@@ -96,7 +96,8 @@ class Player:
             if past and past["block"] == state["block"] and past["round"] > self._rounds_seen:
                 self._see_round(past)
         moves = self._see_moves(state)
-        if state["next_round_ms"] is None:
+        # Continuous play has no tree, and its trail would grow with every act.
+        if state["next_round_ms"] is None and not state["continuous"]:
             self.view._trail.see(moves, state["shown"], state["payoff"])
         self.view.round, self.view.shown = state["round"], state["shown"]
 

@@ -2,7 +2,7 @@
 
 import json
 import math
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar, cast
 
 import msgpack
 from pydantic import Field, TypeAdapter, ValidationError
@@ -12,6 +12,8 @@ from framasi_games.errors import brief
 from framasi_games.values import MAX_DEPTH
 
 MAX_FRAME_BYTES = 64 * 1024
+
+Message = TypeVar("Message")
 
 _REQUEST: TypeAdapter[Request] = TypeAdapter(Annotated[Request, Field(discriminator="type")])
 _TOO_DEEP = f"The message is nested more than {MAX_DEPTH} deep."
@@ -26,6 +28,11 @@ def pack(message: object) -> bytes:
 def unpack(frame: bytes | str) -> Any:
     """Decode a frame from a peer that is trusted."""
     return json.loads(frame) if isinstance(frame, str) else msgpack.unpackb(frame)
+
+
+def copied(message: Message) -> Message:
+    """Give a message as the wire would, so that a strategy that changes it cannot change its world."""
+    return cast(Message, unpack(pack(message)))
 
 
 def decode(frame: bytes | str) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """The strategy that solves its game, and plays the solution."""
 
+import functools
+import random
 import threading
 from typing import Any
 
@@ -12,6 +14,8 @@ from framasi_games.solving.tree import Infoset
 _solutions: dict[object, Solution] = {}
 # Many bots may meet a game at once, each on its own thread. One solves it.
 _solving = threading.Lock()
+# Read once: a file in Python gives a new function each time, which would be solved anew for every block.
+_named_game = functools.cache(find_game)
 
 
 class Equilibrium(Strategy):
@@ -23,7 +27,7 @@ class Equilibrium(Strategy):
 
     def prepare(self, game: Game | None) -> None:
         """Solve before any clock runs. Raises Mistake if the game cannot be solved."""
-        if known := find_game(self._named) if self._named else game:
+        if known := _named_game(self._named) if self._named else game:
             _solved(known)
 
     def act(self, view: View) -> Any:
@@ -35,11 +39,13 @@ class Equilibrium(Strategy):
         # A ticking net asks between the tree's turns, and a lost connection leaves gaps in what was seen.
         own = [where for where in tree.infosets if where.position == position]
         if question.kind == "form" and view.rules["kind"] == "net":
-            return {name: _on_average(solution, own, field) for name, field in question.fields.items()}
-        return _on_average(solution, own, question, view)
+            return {
+                name: _on_average(solution, own, field, view.rng) for name, field in question.fields.items()
+            }
+        return _on_average(solution, own, question, view.rng)
 
     def _game(self, view: View) -> Game:
-        game = find_game(self._named) if self._named else view._game or game_from_rules(view.rules)
+        game = _named_game(self._named) if self._named else view._game or game_from_rules(view.rules)
         if game is None:
             raise ValueError("a seat is not told this game's code. Name its file: equilibrium(FILE)")
         return game
@@ -54,7 +60,7 @@ def _solved(game: Game) -> Solution:
         return _solutions[key]
 
 
-def _on_average(solution: Solution, own: list[Infoset], question: Any, view: View | None = None) -> Any:
+def _on_average(solution: Solution, own: list[Infoset], question: Any, rng: random.Random) -> Any:
     """Mix as the seat does over all the information sets in which it is asked this."""
     profile = solution.equilibria[0].profile
     reach = solution.tree.realization(profile)
@@ -69,8 +75,7 @@ def _on_average(solution: Solution, own: list[Infoset], question: Any, view: Vie
     if question.kind == "mix":
         pairs = list(zip(answers, weights, strict=True))
         return {o: sum(w for answer, w in pairs if answer == o) / sum(weights) for o in question.options}
-    assert view is not None
-    return view.rng.choices(answers, weights)[0]
+    return rng.choices(answers, weights)[0]
 
 
 def _is_legal(question: Any, answer: object) -> bool:

@@ -8,9 +8,15 @@ from typing import Any
 
 from framasi_games.bundled import bundled_games
 from framasi_games.errors import Mistake, listing, suggest
-from framasi_games.files.game_keys import bundled_game, read_game, read_game_file
+from framasi_games.files.game_keys import (
+    NOT_YAML,
+    bundled_game,
+    load_game_function,
+    read_game,
+    read_game_file,
+)
 from framasi_games.files.sources import Sources
-from framasi_games.games import Game, GameFunction
+from framasi_games.games import Game
 from framasi_games.normal_form import graph_game, matrix_game
 from framasi_games.values import exact
 
@@ -34,13 +40,10 @@ def find_game(
         return bundled_game(reference, parameters, seats)
     sources = Sources(file.parent)
     if file.suffix == ".py":
-        function = sources.load(f"{file.name}:{name}")
-        if not isinstance(function, GameFunction):
-            raise Mistake(f"{reference} is not a game. Put `@framasi.game()` above it.")
-        return function.bind(parameters or {}, seats)
+        return load_game_function(sources, f"{file.name}:{name}").bind(parameters or {}, seats)
     if parameters or seats:
         raise Mistake("only a bundled game or `file.py:name` takes parameters and seats here.")
-    is_yaml = file.suffix.lower() not in (".nfg", ".efg", ".pnml", ".xml")
+    is_yaml = file.suffix.lower() not in NOT_YAML
     if not name and not (is_yaml and sources.document(file.name)["blocks"].value):
         return read_game_file(sources, file.name)
     return _game_of_study(sources, file.name, name, head)

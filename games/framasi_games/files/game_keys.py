@@ -26,6 +26,9 @@ from framasi_games.values import Points, plain
 
 MAX_GESTURES = 200
 
+_GAMBIT, _PNML = (".nfg", ".efg"), (".pnml", ".xml")
+NOT_YAML = _GAMBIT + _PNML
+
 
 class _Kind(Keys):
     model_config = ConfigDict(extra="ignore")
@@ -73,13 +76,20 @@ def bundled_game(
     return read_game_file(Sources(FOLDER), f"{name}.yaml")
 
 
+def load_game_function(sources: Sources, reference: str, named_in: str = "") -> GameFunction:
+    function = sources.load(reference, named_in)
+    if not isinstance(function, GameFunction):
+        raise Mistake(f"{reference} is not a game. Put `@framasi.game()` above it.")
+    return function
+
+
 def read_game_file(sources: Sources, path: str, included_by: Sequence[str] = ()) -> Game:
     """Read a game from YAML, PNML or one of Gambit's formats."""
     suffix, shown = PurePosixPath(path).suffix.lower(), str(sources.folder / path)
-    if suffix in (".nfg", ".efg"):
+    if suffix in _GAMBIT:
         game, title = read_gambit(sources.text(path), shown)
         return _titled(game, title[:200].strip())
-    spot = read_pnml(sources.text(path), shown) if suffix in (".pnml", ".xml") else sources.document(path)
+    spot = read_pnml(sources.text(path), shown) if suffix in _PNML else sources.document(path)
     return read_game(spot, sources, path, included_by)
 
 
@@ -200,9 +210,7 @@ def _cells(
 def _python(spot: Spot, sources: Sources, file: str) -> Game:
     keys = read(_Use, spot, "a game")
     with spot["use"].blamed():
-        function = sources.load(keys.use, file)
-    if not isinstance(function, GameFunction):
-        raise spot["use"].mistake(f"{keys.use} is not a game. Put `@framasi.game()` above it.")
+        function = load_game_function(sources, keys.use, file)
     with spot["with"].blamed():
         return function.bind(*_arguments(keys, spot))
 

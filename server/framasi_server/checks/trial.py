@@ -7,7 +7,7 @@ import random
 from framasi_agents.messages import Refusal, State
 from framasi_agents.player import Player
 from framasi_agents.strategies.naming import find_strategy
-from framasi_agents.wire import pack, to_json, unpack
+from framasi_agents.wire import copied, to_json
 from framasi_games.errors import CodeError, Mistake
 from framasi_games.files.sources import RecordedSources
 from framasi_server.play.events import Event
@@ -58,9 +58,7 @@ def _play(world: World, players: list[Player], rng: random.Random, silence: floa
     to_answer: dict[int, State] = {}
     while not world.ended:
         for seat, state in world.states:
-            asked = (
-                players[seat.position].respond(unpack(pack(state))) is not None and state["choice"] is None
-            )
+            asked = players[seat.position].respond(copied(state)) is not None and state["choice"] is None
             timed = state["remaining_ms"] is not None and seat.position not in world.study.bots
             to_answer.pop(seat.position, None)
             if asked and not (timed and rng.random() < silence):

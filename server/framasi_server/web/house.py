@@ -8,7 +8,7 @@ from typing import Any, cast
 from framasi_agents.messages import State
 from framasi_agents.player import Player
 from framasi_agents.thinker import Thinker
-from framasi_agents.wire import pack, unpack
+from framasi_agents.wire import copied
 from framasi_games.errors import CodeError
 from framasi_server.studies.study import HouseBot
 from framasi_server.web.host import Host, Peer
@@ -25,8 +25,8 @@ class HouseSeat(Peer):
         self._host = host
         self._think_ms = bot.think_ms
         self._thinker = Thinker(player)
-        self._seen = [cast(State, _private_copy(state)) for state in seen]
-        self._inbox: asyncio.Queue[tuple[dict[str, Any], int]] = asyncio.Queue()
+        self._seen = copied(seen)
+        self._inbox: asyncio.Queue[tuple[Mapping[str, Any], int]] = asyncio.Queue()
         self._task: asyncio.Task[None] | None = None
         self._thought_in_turn = 0
 
@@ -37,7 +37,7 @@ class HouseSeat(Peer):
         if message["type"] == "ended":
             self.retire()
         elif message["type"] == "state" or message.get("code") == "illegal_action":
-            self._inbox.put_nowait((_private_copy(message), self._host.clock()))
+            self._inbox.put_nowait((copied(message), self._host.clock()))
             if self._task is None:
                 self._task = asyncio.create_task(self._play())
                 self._host.peers[self] = None
@@ -77,8 +77,3 @@ class HouseSeat(Peer):
             await asyncio.sleep((arrived_at + think_ms - self._host.clock()) / 1000)
         act = {"type": "act", "world": state["world"], "turn": turn, "action": action, "ref": turn}
         await self._host.receive(self, act)
-
-
-def _private_copy(message: Mapping[str, Any]) -> dict[str, Any]:
-    """A strategy may change what it is shown; the world's own data must not change with it."""
-    return cast(dict[str, Any], unpack(pack(message)))
