@@ -5,24 +5,27 @@ import math
 from typing import Annotated, Any, TypeVar, cast
 
 import msgpack
+import msgspec
 from pydantic import Field, TypeAdapter, ValidationError
 
 from framasi_agents.messages import PROTOCOL, Refusal, Request
 from framasi_games.errors import brief
-from framasi_games.values import MAX_DEPTH
+from framasi_games.values import MAX_DEPTH, plain
 
 MAX_FRAME_BYTES = 64 * 1024
 
 Message = TypeVar("Message")
 
-_REQUEST: TypeAdapter[Request] = TypeAdapter(Annotated[Request, Field(discriminator="type")])
+_REQUEST = TypeAdapter[Request](Annotated[Request, Field(discriminator="type")]).validator
 _TOO_DEEP = f"The message is nested more than {MAX_DEPTH} deep."
 
-to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+# msgspec writes several times faster than `json` and `msgpack`. `plain` takes subclasses of numbers and text.
+pack = msgspec.msgpack.Encoder(enc_hook=plain).encode
+json_bytes = msgspec.json.Encoder(enc_hook=plain).encode
 
 
-def pack(message: object) -> bytes:
-    return bytes(msgpack.packb(message))
+def to_json(value: object) -> str:
+    return json_bytes(value).decode()
 
 
 def unpack(frame: bytes | str) -> Any:
@@ -55,7 +58,8 @@ def validate(message: dict[str, Any]) -> Request:
     if message.get("type") == "hello" and message.get("protocol", PROTOCOL) != PROTOCOL:
         raise Refusal("unsupported_protocol", f"This server speaks protocol {PROTOCOL} only.")
     try:
-        return _REQUEST.validate_python(message, strict=True)
+        request: Request = _REQUEST.validate_python(message, strict=True)
+        return request
     except ValidationError as failure:
         error = failure.errors()[0]
     if error["type"] == "union_tag_not_found":
@@ -75,10 +79,11 @@ def _check_plain(value: object, depth: int) -> None:
     elif isinstance(value, float):
         if not math.isfinite(value):
             raise Refusal("bad_message", "The message holds a number that is not finite.")
-    elif isinstance(value, dict | list):
+    elif isinstance(value, (dict, list)):
         if depth > MAX_DEPTH:
             raise Refusal("bad_message", _TOO_DEEP)
         for item in (*value, *value.values()) if isinstance(value, dict) else value:
-            _check_plain(item, depth + 1)
+            if type(item) is not str or not item.isascii():
+                _check_plain(item, depth + 1)
     elif value is not None:
         raise Refusal("bad_message", "A message may hold only text, numbers, truth values, lists and maps.")

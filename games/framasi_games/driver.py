@@ -19,6 +19,7 @@ class Driver:
     blocks' lengths draw from streams of their own, so that a change in one leaves the others alone.
     """
 
+    block: Block
     round: Round
 
     def __init__(
@@ -57,10 +58,6 @@ class Driver:
     @cached_property
     def _length_rng(self) -> random.Random:
         return random.Random(f"{self._length_seed}:length")
-
-    @property
-    def block(self) -> Block:
-        return self.blocks[self.round.block - 1]
 
     @property
     def finished(self) -> bool:
@@ -112,6 +109,7 @@ class Driver:
     def _play(self) -> Generator[Ask | None, Any, None]:
         for index, block in enumerate(self.blocks, 1):
             table = Table(block.game.seats, self._game_rng, self._thread, self.carry, self._draw)
+            self.block = block
             while not table._round.ends_block:
                 self.round = table._round = Round(index, table.round + 1, block.game.seats)
                 yield from _checked(block.game.play(table), table)

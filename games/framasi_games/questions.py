@@ -78,9 +78,10 @@ class _WithOptions(Question):
         super().__init__(name, text, default, self.validate(self.options[0]))
 
     def _option(self, action: object) -> str:
-        if str(action) not in self._objects or (action is None and None not in self._objects.values()):
+        option = str(action)
+        if option not in self._objects or (action is None and None not in self._objects.values()):
             raise IllegalAction(f"{brief(action)} is not an option. Choose from: {listing(self.options)}.")
-        return str(action)
+        return option
 
     def _details(self) -> dict[str, Json]:
         return {"options": self.options, **({"labels": self.labels} if self.labels else {})}

@@ -69,13 +69,13 @@ class Round:
     def add(self, move: Move) -> None:
         """Let the mover see its move, and the other seats too if it is public."""
         self.moves.append(move)
-        asked = {"seat": move.seat, "question": move.question}
-        public = {**asked, "action": move.observed}
-        own = {**asked, "action": move.own_sight, "counted": move.action, "source": move.source}
-        if move.intended != move.action:
-            own["intended"] = move.intended
+        mover, question, source, intended, action, observed, own_sight = move
+        public = {"seat": mover, "question": question, "action": observed}
+        own = {"seat": mover, "question": question, "action": own_sight, "counted": action, "source": source}
+        if intended != action:
+            own["intended"] = intended
         for seat, seen in self.seen.items():
-            if seat == move.seat:
+            if seat == mover:
                 seen.append(own)
-            elif move.observed is not None:
+            elif observed is not None:
                 seen.append(public)

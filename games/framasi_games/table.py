@@ -14,7 +14,7 @@ from framasi_games.values import Points, exact, plain
 Outcome = TypeVar("Outcome")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Ask:
     """What a game waits for. It answers with one action, all actions, or the first act."""
 
@@ -90,11 +90,12 @@ class Table:
 
     def pay(self, points: Mapping[str, Any] | None = None, /, **more: Any) -> None:
         """Add points to the seats' balances."""
-        payments = [(seat, exact(amount)) for seat, amount in (*(points or {}).items(), *more.items())]
-        for seat, _ in payments:
+        payoffs, payments = self._round.payoffs, []
+        for seat, amount in (*(points or {}).items(), *more.items()):
+            payments.append((seat, exact(amount)))
             self._check_seat(seat)
         for seat, amount in payments:
-            self._round.payoffs[seat] += amount
+            payoffs[seat] += amount
 
     def draw(self, chances: Mapping[Outcome, Any]) -> Outcome:
         """Draw one outcome, given a probability for each."""

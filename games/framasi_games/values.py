@@ -38,6 +38,8 @@ def exact(number: Any) -> Points:
 
 def plain_number(points: Points) -> int | float:
     """Give points as a number that JSON and msgpack can hold."""
+    if type(points) is int and -MAX_NUMBER <= points <= MAX_NUMBER:
+        return points
     if points.denominator == 1 and -MAX_NUMBER <= points <= MAX_NUMBER:
         return int(points)
     return float(points)

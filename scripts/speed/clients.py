@@ -1,5 +1,6 @@
 """Clients that cost little, since they share the machine with the server."""
 
+import random
 from collections.abc import Callable
 from typing import Any
 
@@ -7,6 +8,7 @@ import aiohttp
 import msgpack
 
 Socket = aiohttp.ClientWebSocketResponse
+GESTURES = ("rock", "paper", "scissors")
 
 
 def new_session() -> aiohttp.ClientSession:
@@ -27,7 +29,8 @@ async def play(socket: Socket, on_state: Callable[[dict[str, Any]], None] = lamb
         message = msgpack.unpackb(frame.data)
         if message["type"] == "state":
             on_state(message)
-            act = {"type": "act", "world": message["world"], "turn": message["turn"], "action": "rock"}
+            action = random.choice(GESTURES)
+            act = {"type": "act", "world": message["world"], "turn": message["turn"], "action": action}
             await socket.send_bytes(msgpack.packb(act))
         elif message["type"] != "ack":
             assert message["type"] == "ended", message

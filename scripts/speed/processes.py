@@ -38,5 +38,6 @@ def framasi_server(
 
 
 def write_study(folder: Path, rounds: int, more: str = "") -> Path:
-    (folder / "load.yaml").write_text(f"blocks: [{{game: rock_paper_scissors, rounds: {rounds}}}]\n{more}")
+    blocks = f"blocks: [{{game: rock_paper_scissors, rounds: {rounds}}}]"
+    (folder / "load.yaml").write_text(f"{blocks}\npayment: {{currency: EUR, per_point: 0.02}}\n{more}")
     return folder / "load.yaml"

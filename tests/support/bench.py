@@ -5,6 +5,7 @@ import itertools
 import json
 from collections import defaultdict
 
+from framasi_agents.wire import to_json
 from framasi_server.play.codes import Codes
 from framasi_server.play.directory import Directory
 from framasi_server.play.restore import restore
@@ -28,7 +29,7 @@ class Guest(Session):
         self.inbox = []
 
     def deliver(self, message):
-        self.inbox.append(json.loads(json.dumps(message)))
+        self.inbox.append(json.loads(to_json(message)))
 
     def send(self, **message):
         """Send a message, and give all that it brought this guest."""

@@ -29,12 +29,16 @@ class Clocks:
         """Give the time of the next thing that is due."""
         if self.paused_at is not None:
             return None
-        if self.held:
+        if self.held_until is not None:
             return self.held_until
-        times = [self.next_round_at, self.bell_at]
+        due = self.next_round_at
+        if self.bell_at is not None and (due is None or self.bell_at < due):
+            due = self.bell_at
         for seat in self._seats:
-            times += (seat.drops_at, seat.turn.deadline if seat.turn else None)
-        return min((time for time in times if time is not None), default=None)
+            for time in (seat.drops_at, seat.turn.deadline if seat.turn else None):
+                if time is not None and (due is None or time < due):
+                    due = time
+        return due
 
     def set_bell(self, span_ms: int | None, now: int) -> None:
         if span_ms != self.bell_ms:

@@ -6,7 +6,6 @@ from typing import Any
 from framasi_agents.messages import PROTOCOL, Act, Hello, Refusal, Request
 from framasi_agents.wire import validate
 from framasi_games.errors import CodeError
-from framasi_games.values import exact, plain_number
 from framasi_server.play.alarms import Alarms
 from framasi_server.play.chat import Chat
 from framasi_server.play.codes import Codes
@@ -220,25 +219,25 @@ class Directory:
 
     def _act(self, session: Session, participant: Participant, act: Act, ref: object, now: int) -> None:
         world = self.worlds.current(participant, now)
-        ack = {"type": "ack", "world": act["world"], "turn": act["turn"]}
+        ack = {"type": "ack", "world": act["world"], "turn": act["turn"], "action": act["action"]}
         if world is None or world.id != act["world"]:
             self._check_repeated(participant, act)
-            self.outbox.answer(session, ref, {**ack, "action": act["action"]}, now)
+            self.outbox.answer(session, ref, ack, now)
             return
-        action, is_new = world.admit(participant.id, act["turn"], act["action"])
+        ack["action"], is_new = world.admit(participant.id, act["turn"], act["action"])
         device = session.device or act.get("device")
         if is_new and not participant.house:
             self._peripheries.check(session, participant, world, device)
-        self.outbox.answer(session, ref, {**ack, "action": action}, now)
+        self.outbox.answer(session, ref, ack, now)
         if is_new:
             if session is not participant.session:
-                self.outbox.tell(participant.session, {**ack, "action": action}, now)
+                self.outbox.tell(participant.session, ack, now)
             client_ms = act.get("client_ms")
             data = {
                 "turn": act["turn"],
-                "action": action,
+                "action": ack["action"],
                 "device": device,
-                "client_ms": None if client_ms is None else plain_number(exact(round(client_ms, 3))),
+                "client_ms": None if client_ms is None else _tidy(round(client_ms, 3)),
             }
             self.worlds.handle(world, "acted", participant.id, data, now)
 
@@ -264,3 +263,7 @@ class Directory:
     def _new_world_id(self) -> str:
         self._last_world += 1
         return f"w{self._last_world}"
+
+
+def _tidy(number: float) -> float:
+    return int(number) if number == int(number) else number

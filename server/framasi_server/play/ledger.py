@@ -9,13 +9,16 @@ from typing import Any
 from framasi_games.values import Points, plain_number
 from framasi_server.studies.payment import Payment, Prizes, results
 
+_NOTHING = Decimal(0)
+
 
 @dataclass(slots=True)
 class Account:
+    # What the balance and the prizes are worth, as it is written.
+    money: str
     balance: Points = 0
     block_points: Points = 0
-    prizes: Decimal = Decimal(0)
-    money: Decimal = Decimal(0)
+    prizes: Decimal = _NOTHING
     # Kept only where one round is drawn for payment.
     rounds: list[tuple[Points, Decimal]] = field(default_factory=list)
     settled: bool = False
@@ -24,7 +27,7 @@ class Account:
 class Ledger:
     def __init__(self, payment: Payment, seats: int, seed: str) -> None:
         self.payment = payment
-        self.accounts = [Account() for _ in range(seats)]
+        self.accounts = [Account(payment.text(_NOTHING)) for _ in range(seats)]
         self._seed = seed
         self._round_prizes = payment.per_round != Prizes()
 
@@ -38,10 +41,11 @@ class Ledger:
         for account, payoff, result in zip(self.accounts, payoffs, outcomes, strict=True):
             account.balance += payoff
             account.block_points += payoff
-            prize = getattr(self.payment.per_round, result) if result else Decimal(0)
+            prize = getattr(self.payment.per_round, result) if result else _NOTHING
             if not account.settled:
-                account.prizes += prize
-                account.money = self.payment.earned(account.balance, account.prizes)
+                if prize or (payoff and self.payment.per_point):
+                    account.prizes += prize
+                    account.money = self.payment.text(self.payment.earned(account.balance, account.prizes))
                 if complete and self.payment.pay == "random_round":
                     account.rounds.append((payoff, prize))
             lines.append(
@@ -49,7 +53,7 @@ class Ledger:
                     "payoff": plain_number(payoff),
                     "result": result,
                     "balance": plain_number(account.balance),
-                    "money": self.payment.text(account.money),
+                    "money": account.money,
                 }
             )
         return lines
@@ -66,7 +70,7 @@ class Ledger:
         result = None
         if finished and payment.per_thread != Prizes():
             result = results([other.balance for other in self.accounts])[position]
-        prize = getattr(payment.per_thread, result) if result else Decimal(0)
+        prize = getattr(payment.per_thread, result) if result else _NOTHING
         statement: dict[str, Any] = {
             "balance": plain_number(account.balance),
             "result": result,

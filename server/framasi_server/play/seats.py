@@ -78,7 +78,8 @@ class Seat:
     settings: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     last: PastRound | None = None
-    history: list[PastRound] = field(default_factory=list)
+    # The block's rounds, packed: only a resume needs them, and they would be most of the server's memory.
+    history: list[bytes] = field(default_factory=list)
     # What the seat was last told, so that it hears of changes only.
     told: object = None
     told_of_block: object = None

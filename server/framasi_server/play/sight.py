@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from framasi_agents.messages import PastRound, State
+from framasi_agents.wire import pack, unpack
 from framasi_games.driver import Driver
 from framasi_games.values import plain_number
 from framasi_server.play.clocks import Clocks
@@ -22,14 +23,18 @@ class Sight:
         self._driver = driver
         self._clocks = clocks
         self._ledger = ledger
+        # States stay small in a long round. A seat is told of every move, so none slips through.
+        self._moves_told = len(seats) + MOVES_REPEATED
         # The kinds of `feedback` under which payoffs are still being kept from the seats.
         self._untold: set[str] = set()
 
     def observe_round(self, lines: Sequence[dict[str, Any]]) -> None:
         """Let each seat see the round that just ended, given the ledger's lines for it."""
         past, feedback = self._driver.round, self._driver.block.feedback
-        self._untold.add(feedback)
-        self._untold -= {"round", "block"} if past.ends_block else {"round"}
+        if feedback != "round":
+            self._untold.add(feedback)
+        if past.ends_block:
+            self._untold.discard("block")
         told = feedback not in self._untold or self._driver.finished
         for seat, name, line, account in zip(
             self._seats, past.seats, lines, self._ledger.accounts, strict=True
@@ -52,22 +57,24 @@ class Sight:
                 account.block_points = 0
             if past.number == 1:
                 seat.history = []
-            seat.last = cast(PastRound, {**last, **self._latest(moves)})
-            seat.history.append(last)
+            seat.history.append(pack(last))
+            if (before := len(moves) - self._moves_told) > 0:
+                last["moves"], last["moves_before"] = moves[before:], before
+            seat.last = last
 
     def state(self, seat: Seat, now: int, continuous: bool, resumed: bool) -> State | None:
         """Give the seat's state, or None if nothing that it can see has changed."""
         current, block, clocks, turn = self._driver.round, self._driver.block, self._clocks, seat.turn
-        name, paused = current.seats[seat.position], clocks.next_round_at is not None
+        name, between = current.seats[seat.position], clocks.next_round_at is not None
         account, payment = self._ledger.accounts[seat.position], self._ledger.payment
-        moves = [] if paused else current.seen[name]
+        moves = [] if between else current.seen[name]
+        before = len(moves) - self._moves_told if len(moves) > self._moves_told else 0
         knows = not self._untold and (seat.last is not None or block.feedback == "round")
+        balance, money, payoff = account.balance, account.money, None
         # A net's seats see their balance as it moves. Other games pay in secret until the round ends.
-        payoff = (
-            current.payoffs[name] if block.game.net and block.feedback == "round" and not paused else None
-        )
-        balance = account.balance + (payoff or 0)
-        money = payment.earned(balance, account.prizes) if payoff else account.money
+        if block.game.net and block.feedback == "round" and not between:
+            balance, payoff = balance + current.payoffs[name], plain_number(current.payoffs[name])
+            money = payment.text(payment.earned(balance, account.prizes)) if payoff else money
         visible = {
             "type": "state",
             "world": self._world,
@@ -83,29 +90,29 @@ class Sight:
             "held": clocks.held or clocks.paused_at is not None,
             "paused": clocks.paused_at is not None,
             "continuous": continuous and turn is not None,
-            "payoff": None if payoff is None else plain_number(payoff),
-            "shown": dict(current.shown[name]),
-            **self._latest(moves),
+            "payoff": payoff,
+            "shown": current.shown[name].copy(),
+            "moves": moves[before:],
+            "moves_before": before,
             "last": seat.last,
             "balance": plain_number(balance) if knows else None,
-            "money": payment.text(money) if knows and payment.pay == "all" else None,
+            "money": money if knows and payment.pay == "all" else None,
         }
         bots = [current.seats[other.position] for other in self._seats if other.disclosed]
-        told = (visible, turn and (clocks.bell_at or turn.deadline), clocks.next_round_at, bots)
+        told = (turn and (clocks.bell_at or turn.deadline), clocks.next_round_at, bots, visible)
         if told == seat.told and not resumed:
             return None
-        state = {
-            **visible,
-            "choice": turn.choice if turn else None,
-            "remaining_ms": clocks.remaining_ms(turn, now),
-            "next_round_ms": clocks.next_round_ms(now),
-        }
+        state = visible.copy()
+        state["choice"] = turn.choice if turn else None
+        state["remaining_ms"] = clocks.remaining_ms(turn, now)
+        state["next_round_ms"] = clocks.next_round_ms(now)
         if resumed or seat.told_of_block != (current.block, bots):
             state.update(rules=block.game.rules_for(name), seats=list(current.seats), bots=bots)
+            seat.told_of_block = current.block, bots
         if resumed:
-            history = [past for past in seat.history if past["block"] == current.block]
+            history = [past for past in map(unpack, seat.history) if past["block"] == current.block]
             state.update(history=history, moves=list(moves), moves_before=0)
-        seat.told, seat.told_of_block = told, (current.block, bots)
+        seat.told = told
         return cast(State, state)
 
     def question(self, seat: Seat) -> dict[str, Any]:
@@ -119,8 +126,3 @@ class Sight:
             "final": self._clocks.timer.close == "all",
             "paused": self._clocks.paused_at is not None,
         }
-
-    def _latest(self, moves: list[dict[str, Any]]) -> dict[str, Any]:
-        """Keep states small in a long round. A seat is told of every move, so none slips through."""
-        before = max(0, len(moves) - len(self._seats) - MOVES_REPEATED)
-        return {"moves": moves[before:], "moves_before": before}

@@ -1,6 +1,7 @@
 """The world: it hosts one thread for one group."""
 
 import random
+from functools import cached_property
 from typing import Any
 
 from framasi_agents.messages import Refusal, State
@@ -40,13 +41,17 @@ class World:
         for seat in self.seats:
             seat.left = self._ledger.accounts[seat.position].settled = seat.stand_in is not None
         self._sight = Sight(self.id, self.seats, self._driver, self.clocks, self._ledger)
-        self._rng = random.Random(f"{self.seed}:timeouts")
         self._ask: Ask | None = None
+        self._first_act_wins = False
         # Worlds of format 1 waited out every turn, and must replay that way.
         self._spares_the_wait = "part" in started.data
         self._minutes = Minutes(started, self.seats, self._driver, self._ledger)
         self._play_on(started.at)
         self._tell()
+
+    @cached_property
+    def _rng(self) -> random.Random:
+        return random.Random(f"{self.seed}:timeouts")
 
     @property
     def events(self) -> list[Event]:
@@ -102,13 +107,27 @@ class World:
         self._minutes.now = now
         self._minutes.note(kind, data, participant)
         seat = self.seat_of[participant] if participant else None
+        if kind == "acted" and seat and (turn := seat.turn):
+            turn.choose(data["action"], data["device"], data["client_ms"], now)
+            turn.named, turn.by_bot = data["turn"], seat.stand_in is not None
+            if self._first_act_wins:
+                self._close_turns([seat], now)
+            elif self._all_in() or self._only_absentees_are_left():
+                self._close_turns(self._asked(), now)
+            else:
+                return
+        else:
+            self._undergo(kind, seat, data, now)
+        if self._someone_is_away():
+            self._apply_dropout_policy()
+            while self._only_absentees_are_left():
+                self._close_turns(self._asked(), now)
+                self._apply_dropout_policy()
+        self._tell(resumed=seat if kind == "connected" else None)
+
+    def _undergo(self, kind: str, seat: Seat | None, data: dict[str, Any], now: int) -> None:
+        """Take any input but an act."""
         match kind, seat:
-            case "acted", Seat(turn=Turn() as turn):
-                turn.choose(data["action"], data["device"], data["client_ms"], now)
-                turn.named, turn.by_bot = data["turn"], seat.stand_in is not None
-                if not self._all_in() and not self._only_absentees_are_left():
-                    return
-                self._close_turns([seat] if self._first_act_wins else self._asked(), now)
             case "timer", None:
                 self._ring()
             case "connected" | "disconnected", Seat():
@@ -133,29 +152,25 @@ class World:
                 self._end("error", cause=data["cause"], details=data["details"])
             case _:
                 raise ValueError(f"a world cannot take the input `{kind}` here")
-        self._apply_dropout_policy()
-        while self._only_absentees_are_left():
-            self._close_turns(self._asked(), now)
-            self._apply_dropout_policy()
-        self._tell(resumed=seat if kind == "connected" else None)
-
-    @property
-    def _first_act_wins(self) -> bool:
-        return self._ask is not None and self._ask.wants == "any"
 
     def _asked(self) -> list[Seat]:
         return [seat for seat in self.seats if seat.turn]
 
     def _all_in(self) -> bool:
-        if self._first_act_wins:
-            return True
-        return self.clocks.timer.close == "all" and all(
-            seat.turn is None or seat.turn.choice is not None for seat in self.seats
-        )
+        for seat in self.seats:
+            if seat.turn and seat.turn.choice is None:
+                return False
+        return self.clocks.timer.close == "all"
+
+    def _someone_is_away(self) -> bool:
+        for seat in self.seats:  # noqa: SIM110 (it runs for every act, and `any` takes thrice as long)
+            if seat.dropped or seat.left:
+                return True
+        return False
 
     def _only_absentees_are_left(self) -> bool:
         """Whether all that keeps the turn open is seats that have dropped out, and missed a turn since."""
-        if self.ended or not any(seat.dropped for seat in self.seats) or not self._spares_the_wait:
+        if self.ended or not self._someone_is_away() or not self._spares_the_wait:
             return False
         if self._first_act_wins or self.clocks.timer.close != "all" or self.clocks.held:
             return False
@@ -189,17 +204,19 @@ class World:
 
     def _close_turns(self, seats: list[Seat], at: int) -> None:
         names, on_timeout = self._driver.round.seats, self.clocks.timer.on_timeout
-        silent = [seat for seat in seats if seat.turn and seat.turn.choice is None]
-        if silent and on_timeout == "forfeit":
-            return self._end("forfeit", forfeiting=silent)
-        actions = {names[seat.position]: seat.turn.choice for seat in seats if seat.turn}
-        sources = {names[seat.position]: "bot" for seat in seats if seat.turn and seat.turn.by_bot}
-        for seat in silent:
-            assert seat.turn is not None
-            name, fallback = names[seat.position], seat.fallback(on_timeout)
-            action = seat.turn.question.sample(self._rng) if on_timeout == "random" else fallback["action"]
+        actions, sources = {}, {}
+        for seat in seats:
+            name, turn = names[seat.position], seat.turn
+            assert turn is not None
+            if turn.choice is not None:
+                actions[name], sources[name] = turn.choice, "bot" if turn.by_bot else "chosen"
+                continue
+            if on_timeout == "forfeit":
+                return self._end("forfeit", [s for s in seats if s.turn and s.turn.choice is None])
+            fallback = seat.fallback(on_timeout)
+            action = turn.question.sample(self._rng) if on_timeout == "random" else fallback["action"]
             try:
-                actions[name], sources[name] = seat.turn.question.validate(action), fallback["source"]
+                actions[name], sources[name] = turn.question.validate(action), fallback["source"]
             except IllegalAction as error:
                 return self._end(
                     "error", cause=f"Time ran out, and the question's default is illegal: {error}", details=""
@@ -242,6 +259,7 @@ class World:
 
     def _open_turns(self, start: int) -> None:
         ask, clocks = self._ask, self.clocks
+        self._first_act_wins = ask is not None and ask.wants == "any"
         clocks.set_bell(clocks.timer.bell_ms(ask.seconds if ask else None), start)
         for seat, name in zip(self.seats, self._driver.round.seats, strict=True):
             question = ask.questions.get(name) if ask else None
@@ -257,7 +275,7 @@ class World:
                 seat.turn = Turn(seat.turns, question, start, clocks.deadline_from(start), clocks.held)
 
     def _apply_dropout_policy(self) -> None:
-        if self.ended or not any(seat.dropped or seat.left for seat in self.seats):
+        if self.ended:
             return
         dropped, policy = [seat for seat in self.seats if seat.dropped], self.part.dropout
         others = [seat for seat in self.seats if not (seat.house or seat.dropped or seat.left)]

@@ -138,8 +138,10 @@ class Worlds:
 
     def current(self, participant: Participant, now: int) -> World | None:
         """Give the participant's running world, once all that is due in it has happened."""
-        if participant.world:
-            self.catch_up(participant.world, now)
+        world = self.running.get(participant.world or "")
+        if world is None or (due := world.clocks.wake_at()) is None or due > now:
+            return world
+        self.catch_up(world.id, now)
         return self.running.get(participant.world or "")
 
     def catch_up(self, world_id: str, now: int) -> World | None:
@@ -185,14 +187,11 @@ class Worlds:
 
     def _drain(self, world: World, now: int) -> None:
         seated, (events, states) = self.seated[world.id], world.take()
-        # Before a stand-in takes their place.
-        leaving = {
-            event.participant: seated.pop(event.data["position"])
-            for event in events
-            if event.type == "settled"
-        }
+        leaving: dict[str | None, Participant] = {}
         for event in events:
-            if event.type == "stood_in" and not world.ended:
+            if event.type == "settled":
+                leaving[event.participant] = seated.pop(event.data["position"])
+            elif event.type == "stood_in" and not world.ended:
                 self._call_bot(world, world.seat_of[str(event.participant)], [])
         for seat, state in states:
             if receiver := seated.get(seat.position) or leaving.get(seat.participant):

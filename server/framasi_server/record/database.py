@@ -52,7 +52,8 @@ class Database(Protocol):
 
     def rows(self, query: str, *parameters: object) -> list[Any]: ...
 
-    def many(self, query: str, rows: Sequence[Sequence[object]]) -> None: ...
+    def insert(self, table: str, rows: Sequence[Sequence[object]]) -> None:
+        """Add whole rows, within a transaction."""
 
     def transaction(self) -> AbstractContextManager[None]:
         """Commit durably, or else roll back."""
@@ -67,6 +68,10 @@ class Database(Protocol):
         """Clear deleted rows out of the database's own files, as far as it allows."""
 
     def close(self) -> None: ...
+
+
+def read_meta(database: Database, key: str) -> str | None:
+    return next((value for (value,) in database.rows("SELECT value FROM meta WHERE key = ?", key)), None)
 
 
 def check_format(name: str, version: int) -> None:

@@ -51,9 +51,10 @@ class Postgres:
                 self._connect()
         return self._rows(query, parameters)
 
-    def many(self, query: str, rows: Sequence[Sequence[object]]) -> None:
-        with self._translated(), self._connection.cursor() as cursor:
-            cursor.executemany(query.replace("?", "%s"), rows)
+    def insert(self, table: str, rows: Sequence[Sequence[object]]) -> None:
+        if rows:
+            with self._translated(), self._connection.cursor() as cursor:
+                cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(rows[0]))})", rows)
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[None]:

@@ -1,16 +1,18 @@
 """Reading the record. It is safe while a server writes."""
 
 import itertools
-import json
 from collections.abc import Iterator
 from typing import Self
 
+import msgspec
+
 from framasi_server.play.events import Event
-from framasi_server.record.database import RecordError
+from framasi_server.record.database import RecordError, read_meta
 from framasi_server.record.places import Place, connect
 
 PAGE_ROWS = 2000
 
+_from_json = msgspec.json.Decoder(dict).decode
 _EVENTS = (
     "SELECT at, type, world, events.participant, events.data, personal.data, seq "
     "FROM events LEFT JOIN personal USING (seq)"
@@ -34,7 +36,7 @@ class Reader:
         self.close()
 
     def meta(self, key: str) -> str | None:
-        return next((value for (value,) in self._rows("SELECT value FROM meta WHERE key = ?", key)), None)
+        return read_meta(self._database, key)
 
     def end(self) -> tuple[int, int]:
         """Give the `seq` and time of the last event."""
@@ -103,8 +105,8 @@ class Reader:
             rows = self._rows(query, *parameters, after)
             for at, kind, world, participant, data, personal, after in rows:
                 try:
-                    data, personal = json.loads(data), personal and json.loads(personal)
-                except ValueError:
+                    data, personal = _from_json(data), personal and _from_json(personal)
+                except (ValueError, TypeError, msgspec.DecodeError):
                     raise RecordError(f"{self._database.name}: event {after} is damaged") from None
                 yield Event(at, kind, world, participant, data, personal, None, after)
             if len(rows) < page:

@@ -1,6 +1,8 @@
 """The record as one SQLite file."""
 
 import contextlib
+import functools
+import itertools
 import sqlite3
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -12,6 +14,8 @@ from framasi_server.record.database import FORMAT, SCHEMA, RecordError, check_fo
 FILE_NAME = "record.sqlite3"
 APPLICATION_ID = int.from_bytes(b"frms")
 BUSY_SECONDS = 2
+# Each count up to this is a statement of its own, and a connection keeps 128 prepared.
+ROWS_AT_ONCE = 64
 
 _WRITING = (
     "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;"
@@ -40,18 +44,27 @@ class Sqlite:
             stack.pop_all()
 
     def rows(self, query: str, *parameters: object) -> list[Any]:
-        with self._translated():
+        try:
             return self._connection.execute(query, parameters).fetchall()
+        except sqlite3.Error as error:
+            raise self._failure(error) from error
 
-    def many(self, query: str, rows: Sequence[Sequence[object]]) -> None:
-        with self._translated():
-            self._connection.executemany(query, rows)
+    def insert(self, table: str, rows: Sequence[Sequence[object]]) -> None:
+        # `executemany` would hand the interpreter's lock to the event loop and back for each row.
+        for start in range(0, len(rows), ROWS_AT_ONCE):
+            some = rows[start : start + ROWS_AT_ONCE]
+            self.rows(_insertion(table, len(some[0]), len(some)), *itertools.chain.from_iterable(some))
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[None]:
-        with self._translated(), self._connection:
-            self._connection.execute("BEGIN IMMEDIATE")
+        self.rows("BEGIN IMMEDIATE")
+        try:
             yield
+            self.rows("COMMIT")
+        except BaseException:
+            with self._translated():
+                self._connection.rollback()
+            raise
 
     def freeze(self) -> None:
         self.rows("BEGIN")
@@ -94,4 +107,13 @@ class Sqlite:
         try:
             yield
         except sqlite3.Error as error:
-            raise RecordError(f"{self.name}: {error}") from error
+            raise self._failure(error) from error
+
+    def _failure(self, error: sqlite3.Error) -> RecordError:
+        return RecordError(f"{self.name}: {error}")
+
+
+@functools.cache
+def _insertion(table: str, columns: int, rows: int) -> str:
+    row = f"({', '.join('?' * columns)})"
+    return f"INSERT INTO {table} VALUES {', '.join([row] * rows)}"

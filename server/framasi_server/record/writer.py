@@ -10,12 +10,14 @@ import filelock
 from framasi_agents.wire import to_json
 from framasi_games.errors import Mistake
 from framasi_server.play.events import MILESTONES, Event
-from framasi_server.record.database import InUse, RecordError
+from framasi_server.record.database import InUse, RecordError, read_meta
 from framasi_server.record.places import ADDRESS_FILE, Place, connect, without_password
 from framasi_server.record.sqlite import FILE_NAME
 
 # Play resumes only once this much fits, so that a nearly full disk does not stop it again at once.
 PROBE_BYTES = 256 * 1024
+
+_DERIVING = frozenset({"world_started", "world_ended", "forgotten"})
 
 
 class Writer:
@@ -37,20 +39,17 @@ class Writer:
             self.close = stack.pop_all().close
 
     def append(self, events: Sequence[Event]) -> None:
-        """Store all of the events or none. Raises RecordError."""
-        database = self._database
-        with database.transaction():
-            numbered = list(enumerate(events, self._last_seq() + 1))
-            database.many(
-                "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)",
-                [
-                    (seq, e.at, e.type, e.world, e.participant, to_json(e.data), e.type in MILESTONES)
-                    for seq, e in numbered
-                ],
-            )
-            for seq, event in numbered:
-                self._derive(seq, event)
-        self.seq = numbered[-1][0] if numbered else self.seq
+        """Store all of the events or none. Raises RecordError, after which `probe` must succeed first."""
+        rows = [
+            (seq, at, kind, world, participant, to_json(data), kind in MILESTONES)
+            for seq, (at, kind, world, participant, data, _, _, _) in enumerate(events, self.seq + 1)
+        ]
+        with self._database.transaction():
+            self._database.insert("events", rows)
+            for seq, event in enumerate(events, self.seq + 1):
+                if event.type in _DERIVING or event.personal or event.token_hash:
+                    self._derive(seq, event)
+        self.seq += len(events)
         if any(event.type == "forgotten" for event in events):
             self._scrub()
 
@@ -69,9 +68,7 @@ class Writer:
         self.seq = self._last_seq()  # A commit may have got through, and only its answer been lost.
 
     def meta(self, key: str) -> str | None:
-        return next(
-            (value for (value,) in self._database.rows("SELECT value FROM meta WHERE key = ?", key)), None
-        )
+        return read_meta(self._database, key)
 
     def set_meta(self, key: str, value: str | None) -> None:
         self._database.rows(

@@ -26,7 +26,7 @@ class Line(Protocol):
     @property
     def queued_bytes(self) -> int: ...
 
-    async def send(self, message: Mapping[str, Any]) -> None: ...
+    def send(self, message: Mapping[str, Any]) -> None: ...
 
 
 class Feed:
@@ -37,7 +37,7 @@ class Feed:
         self._line = line
         self._task: asyncio.Task[None] | None = None
 
-    async def receive(self, message: dict[str, Any], has_token: bool) -> None:
+    def receive(self, message: dict[str, Any], has_token: bool) -> None:
         """Answer a recorder's message. Raises Refusal."""
         request, writer = validate(message), self._host.writer
         if request["type"] == "hello" and not self.admitted:
@@ -45,7 +45,7 @@ class Feed:
                 raise Refusal("not_allowed", "A recorder needs the token in the server's recorder.token.")
             self.admitted = True
             welcome = {"type": "welcome", "protocol": PROTOCOL, "record": writer.record, "seq": writer.seq}
-            await self._line.send(with_ref(welcome, message.get("ref")))
+            self._line.send(with_ref(welcome, message.get("ref")))
         elif request["type"] == "subscribe" and self.admitted and self._task is None:
             self._task = asyncio.create_task(self._pump(request.get("after") or 0, message.get("ref")))
         else:
@@ -65,7 +65,7 @@ class Feed:
             elif self._line.queued_bytes > PAGE_BYTES:
                 await asyncio.sleep(REST_SECONDS)
             elif page := await asyncio.to_thread(self._read_page, after):
-                await self._line.send(with_ref({"type": "events", "events": page}, ref))
+                self._line.send(with_ref({"type": "events", "events": page}, ref))
                 after, ref = page[-1]["seq"], None
             else:
                 await asyncio.sleep(1)

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import secrets
 import time
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -35,19 +34,19 @@ Result = TypeVar("Result")
 log = logging.getLogger("framasi")
 
 
-class Peer(Session, ABC):
+class Peer(Session):
     """A session that can be sent to."""
 
     # The participant that this peer has been welcomed as.
     welcomed: str | None = None
 
-    @abstractmethod
-    async def send(self, message: Mapping[str, Any]) -> None:
+    def send(self, message: Mapping[str, Any]) -> None:
         """Hand a message over, without ever waiting for the peer."""
+        raise NotImplementedError
 
-    @abstractmethod
     def retire(self) -> None:
         """The directory that knew this peer is gone."""
+        raise NotImplementedError
 
 
 class Host:
@@ -106,18 +105,21 @@ class Host:
             return False
         now = self.clock()
         try:
-            self._excuse_stall(directory, now)
+            if now != self._awake_at:
+                self._excuse_stall(directory, now)
             change(directory, now)
         except Exception as error:
             self._failure = error
-        if directory.outbox or self._failure:
+        if not self._work.is_set() and (directory.outbox or self._failure):
             self._work.set()
-        self._set_alarm(directory, now)
+        due = directory.alarms.wake_at() or now + PULSE_MS
+        if self._alarm is None or due < self._alarm_at:
+            self._set_alarm(min(due, now + PULSE_MS))
         return not self._failure
 
-    async def receive(self, peer: Peer, message: dict[str, Any]) -> None:
+    def receive(self, peer: Peer, message: dict[str, Any]) -> None:
         if not self.apply(lambda directory, now: directory.receive(peer, message, now)):
-            await peer.send(with_ref(UNAVAILABLE, message.get("ref")))
+            peer.send(with_ref(UNAVAILABLE, message.get("ref")))
 
     async def run(self) -> None:
         """Commit and send, until `stop`. One fsync serves all that came in during the one before."""
@@ -126,7 +128,7 @@ class Host:
             self._work.clear()
             batch = self.directory.outbox.take()
             if await self._commit(batch):
-                await self._deliver(batch.deliveries)
+                self._deliver(batch.deliveries)
             else:
                 await self._recover([*batch.deliveries, *self.directory.outbox.deliveries])
             del batch
@@ -164,12 +166,13 @@ class Host:
             if event.type == "world_ended" and "details" in event.data:
                 log.error("World %s ended. %s\n%s", event.world, event.data["cause"], event.data["details"])
 
-    async def _deliver(self, deliveries: Sequence[Delivery]) -> None:
+    def _deliver(self, deliveries: Sequence[Delivery]) -> None:
+        now = self.clock()
         for peer, message, at, _ in deliveries:
             assert isinstance(peer, Peer)
             if message.get("remaining_ms") and not message.get("held"):
-                message = {**message, "remaining_ms": max(0, message["remaining_ms"] - (self.clock() - at))}
-            await peer.send(message)
+                message = {**message, "remaining_ms": max(0, message["remaining_ms"] - (now - at))}
+            peer.send(message)
 
     async def _recover(self, undelivered: Sequence[Delivery]) -> None:
         failure, self.directory = self._failure, None
@@ -190,7 +193,7 @@ class Host:
             *((peer, None) for peer in self.peers if peer.welcomed and peer not in answered),
         ]:
             assert isinstance(session, Peer)
-            await session.send(with_ref(UNAVAILABLE, ref))
+            session.send(with_ref(UNAVAILABLE, ref))
         while not self._stopping:
             await asyncio.sleep(RETRY_SECONDS)
             try:
@@ -224,12 +227,8 @@ class Host:
         self._alarm = None
         self.apply(lambda directory, now: directory.alarms.ring(now))
 
-    def _set_alarm(self, directory: Directory, now: int) -> None:
-        due = min(directory.alarms.wake_at() or now + PULSE_MS, now + PULSE_MS)
-        if self._alarm is None or due < self._alarm_at:
-            if self._alarm:
-                self._alarm.cancel()
-            self._alarm, self._alarm_at = (
-                self._loop.call_later(max(0, due - self.clock()) / 1000, self._ring),
-                due,
-            )
+    def _set_alarm(self, due: int) -> None:
+        if self._alarm:
+            self._alarm.cancel()
+        self._alarm = self._loop.call_later(max(0, due - self.clock()) / 1000, self._ring)
+        self._alarm_at = due

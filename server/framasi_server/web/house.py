@@ -33,7 +33,7 @@ class HouseSeat(Peer):
     def spend(self, now: int) -> None:
         """No rate limit applies."""
 
-    async def send(self, message: Mapping[str, Any]) -> None:
+    def send(self, message: Mapping[str, Any]) -> None:
         if message["type"] == "ended":
             self.retire()
         elif message["type"] == "state" or message.get("code") == "illegal_action":
@@ -82,4 +82,4 @@ class HouseSeat(Peer):
             self._thought_in_turn, think_ms = turn, within_the_turn(random.uniform(*self._think_ms), state)
             await asyncio.sleep((arrived_at + think_ms - self._host.clock()) / 1000)
         act = {"type": "act", "world": state["world"], "turn": turn, "action": action, "ref": turn}
-        await self._host.receive(self, act)
+        self._host.receive(self, act)

@@ -23,6 +23,9 @@ from framasi_server.web.pages import Pages
 from framasi_server.web.sockets import Sockets
 from framasi_server.web.tokens import Token
 
+# How long a connection may stay open without a whole HTTP request.
+IDLE_SECONDS = 60
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -76,7 +79,8 @@ async def serving(studies: Sequence[Study], settings: Settings) -> AsyncIterator
         )
         await host.open(settings.stop_unfinished)
         running = asyncio.create_task(host.run())
-        runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+        stack.callback(asyncio.create_task(sockets.keep_watch()).cancel)
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=1, keepalive_timeout=IDLE_SECONDS)
         await runner.setup()
         stack.push_async_callback(runner.cleanup)
         site = web.SockSite(runner, listener, backlog=4096)

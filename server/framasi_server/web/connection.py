@@ -1,0 +1,78 @@
+"""One open websocket: sending without waiting, and dropping a client that does not read or answer."""
+
+import asyncio
+import struct
+from collections.abc import Mapping
+from typing import Any
+
+from aiohttp import WSCloseCode, WSMsgType, web
+
+from framasi_agents.wire import json_bytes, pack
+from framasi_server.web.host import Peer
+
+MAX_QUEUED_BYTES = 2**20
+SILENCE_SECONDS = 20
+PONG_SECONDS = 10
+
+_CLOSING_ERRORS = ("unsupported_protocol", "replaced")
+# RFC 6455, 5.2: the bit for a whole message, and the header for each range of lengths.
+_FINAL = 0x80
+_SHORT, _MEDIUM, _LONG = (struct.Struct(layout).pack for layout in ("!BB", "!BBH", "!BBQ"))
+
+
+class Connection(Peer):
+    """It frames what it sends itself, since aiohttp's writer is a coroutine that waits for slow readers."""
+
+    def __init__(self, response: web.WebSocketResponse, transport: asyncio.Transport) -> None:
+        super().__init__()
+        # The kind of its first frame, in which it is answered.
+        self.encoding: WSMsgType | None = None
+        self.closing: asyncio.Task[None] | None = None
+        self.silent_seconds = 0
+        self._response = response
+        self._transport = transport
+
+    @property
+    def queued_bytes(self) -> int:
+        return 0 if self._transport.is_closing() else self._transport.get_write_buffer_size()
+
+    def send(self, message: Mapping[str, Any]) -> None:
+        if self.encoding is WSMsgType.TEXT:
+            self.write(WSMsgType.TEXT, json_bytes(message))
+        else:
+            self.write(WSMsgType.BINARY, pack(message))
+        if (kind := message["type"]) == "welcome" and not self.closing:
+            self.welcomed = message.get("participant")
+        elif kind == "error" and message["code"] in _CLOSING_ERRORS:
+            self.close(WSCloseCode.POLICY_VIOLATION, message["code"])
+
+    def write(self, kind: WSMsgType, payload: bytes) -> None:
+        transport, length = self._transport, len(payload)
+        if self.closing or self._response.closed or transport.is_closing():
+            return
+        if transport.get_write_buffer_size() > MAX_QUEUED_BYTES:
+            transport.abort()
+        elif length < 126:
+            transport.write(_SHORT(_FINAL | kind, length) + payload)
+        elif length < 2**16:
+            transport.write(_MEDIUM(_FINAL | kind, 126, length) + payload)
+        else:
+            transport.write(_LONG(_FINAL | kind, 127, length) + payload)
+
+    def count_a_second(self) -> None:
+        """Seconds are counted and not read off a clock, so that a server that stood still drops no one."""
+        self.silent_seconds += 1
+        if self.silent_seconds == SILENCE_SECONDS:
+            self.write(WSMsgType.PING, b"")
+        elif self.silent_seconds > SILENCE_SECONDS + PONG_SECONDS:
+            self._transport.abort()
+
+    def retire(self) -> None:
+        self.participant = self.acts_for = None
+
+    def close(self, code: WSCloseCode, reason: str) -> None:
+        self.welcomed = None
+        self.closing = self.closing or asyncio.create_task(self._close(code, reason))
+
+    async def _close(self, code: WSCloseCode, reason: str) -> None:
+        await self._response.close(code=code, message=reason.encode(), drain=False)
