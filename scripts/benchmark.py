@@ -9,7 +9,7 @@ from speed.processes import FRAMASI
 
 from framasi.cli.common import run_loop
 
-LOADS = ("saturated", "growth", "paced", "large", "help")
+LOADS = ("saturated", "growth", "paced", "cohort", "large", "worlds", "help")
 
 
 async def main(loads: list[str], otree: str | None, people: int) -> None:
@@ -19,8 +19,12 @@ async def main(loads: list[str], otree: str | None, people: int) -> None:
         await saturated.report_growth()
     if "paced" in loads:
         await paced.report(people)
+    if "cohort" in loads:
+        await paced.report_cohort()
     if "large" in loads:
         await large.report()
+    if "worlds" in loads:
+        await large.report_worlds()
     if "help" in loads:
         began = time.monotonic()
         for _ in range(10):

@@ -146,7 +146,7 @@ def _host(studies: Sequence["Study"], settings: "Settings", open_browser: bool) 
 
     from framasi_server.record.places import resolved, without_password
     from framasi_server.watchdog import watching
-    from framasi_server.web.memory import tend
+    from framasi_server.web.interpreter import tend
     from framasi_server.web.server import serving
     from framasi_server.web.tokens import Token
 

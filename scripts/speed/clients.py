@@ -32,6 +32,6 @@ async def play(socket: Socket, on_state: Callable[[dict[str, Any]], None] = lamb
             action = random.choice(GESTURES)
             act = {"type": "act", "world": message["world"], "turn": message["turn"], "action": action}
             await socket.send_bytes(msgpack.packb(act))
-        elif message["type"] != "ack":
+        elif message["type"] not in ("ack", "contracted"):
             assert message["type"] == "ended", message
             return

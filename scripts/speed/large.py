@@ -2,34 +2,52 @@
 
 import asyncio
 import os
+import shutil
 import subprocess
 import tempfile
 import time
 from pathlib import Path
 
 from speed.clients import new_session, play, take_a_seat
-from speed.processes import FRAMASI, cpu_seconds, framasi_server, peak_mib
+from speed.processes import FRAMASI, framasi_server, peak_mib
 
 CLIENTS, ROUNDS = 250, 200
 
 
 async def report() -> None:
     with tempfile.TemporaryDirectory() as name:
-        folder, decisions = Path(name), 0
-        for waves in (2, 18):
-            with framasi_server(folder, ROUNDS) as (pid, url):
-                for _ in range(waves):
-                    async with new_session() as session:
-                        await asyncio.gather(
-                            *map(play, [await take_a_seat(session, url) for _ in range(CLIENTS)])
-                        )
-                decisions, memory = decisions + waves * CLIENTS * ROUNDS, peak_mib(pid)
-            began = time.monotonic()
-            with framasi_server(folder, ROUNDS) as (pid, _):
-                restart = f"restart {time.monotonic() - began:.1f} s ({cpu_seconds(pid):.1f} s of CPU)"
-            print(
-                f"{decisions:,} decisions: server {memory:.0f} MiB, {restart}, {_export(folder)}", flush=True
-            )
+        folder, played = Path(name), 0
+        with framasi_server(folder, ROUNDS) as (pid, url):
+            for waves in (2, 20):
+                for _ in range(waves - played):
+                    await _play_a_wave(url)
+                played, memory = waves, peak_mib(pid)
+                figures = f"server {memory:.0f} MiB, {_restart(folder)}, {_export(folder)}"
+                print(f"{waves * CLIENTS * ROUNDS:,} decisions: {figures}", flush=True)
+
+
+async def report_worlds() -> None:
+    """Worlds of one round, so that whatever a world or a participant leaves behind adds up."""
+    with tempfile.TemporaryDirectory() as name, framasi_server(Path(name), 1) as (pid, url):
+        for wave in range(1, 401):
+            await _play_a_wave(url)
+            if wave in (40, 200, 400):
+                print(f"{wave * CLIENTS // 2:,} ended worlds: server {peak_mib(pid):.0f} MiB", flush=True)
+
+
+async def _play_a_wave(url: str) -> None:
+    async with new_session() as session:
+        await asyncio.gather(*map(play, [await take_a_seat(session, url) for _ in range(CLIENTS)]))
+
+
+def _restart(folder: Path) -> str:
+    """Start on a copy, which is the record as `kill -9` would leave it."""
+    with tempfile.TemporaryDirectory() as name:
+        shutil.copytree(folder / "framasi-data", Path(name, "framasi-data"))
+        os.sync()
+        began = time.monotonic()
+        with framasi_server(Path(name), ROUNDS):
+            return f"restart {time.monotonic() - began:.1f} s"
 
 
 def _export(folder: Path) -> str:

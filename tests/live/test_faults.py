@@ -3,6 +3,7 @@ import contextlib
 import json
 import os
 import random
+import shutil
 import signal
 import sqlite3
 import sys
@@ -16,14 +17,17 @@ from support.load import GESTURES, play_on, until_acknowledged
 from support.peer import Peer
 from support.process import full_disk, patched
 
+KILLS = int(os.environ.get("FRAMASI_KILLS", "5"))
+
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and limits")
 
 
+@pytest.mark.timeout(240 + 10 * KILLS)
 async def test_kill_9_under_load_loses_no_acknowledged_act_and_counts_none_twice(serve, tmp_path, store):
     server = serve(study_file(tmp_path, blocks="[{game: rps, rounds: 100000}]", timer="{seconds: 600}"))
     rng, acknowledged = random.Random(0), {}
     players = [asyncio.create_task(play_on(server, seed, acknowledged)) for seed in range(20)]
-    for _ in range(int(os.environ.get("FRAMASI_KILLS", "5"))):
+    for _ in range(KILLS):
         await until_acknowledged(acknowledged, rng.randint(1, 400), players)
         server.kill()
         await asyncio.to_thread(server.start)
@@ -226,6 +230,37 @@ def test_a_file_that_is_not_our_record_is_left_alone(tmp_path, script, cause):
     assert cause in framasi("serve", "gestures", "--data", tmp_path, "--port", 0, status=2).stderr
     assert cause in framasi("export", tmp_path, "--out", tmp_path / "out", status=2).stderr
     assert file.read_bytes() == before
+
+
+@pytest.mark.parametrize("damage", ["a page", "its end"])
+def test_a_damaged_record_is_named_and_left_as_it_is(bench, tmp_path, damage):
+    played = bench(blocks="[{game: rps, rounds: 200}]", bots="{b: random}")
+    guest = played.join()
+    for _ in range(150):
+        guest.act("rock")
+    played.writer.erase("no one")  # This moves the log into the file.
+    guest.act("rock")
+    data = shutil.copytree(played.data, tmp_path / "copy")
+    file = data / "record.sqlite3"
+    pages = file.read_bytes()
+    middle = len(pages) // 8192 * 4096
+    file.write_bytes(pages[:middle] + (b"\xff" * 4096 + pages[middle + 4096 :]) * (damage == "a page"))
+    before = {each: each.read_bytes() for each in (file, data / "record.sqlite3-wal")}
+    refusal = framasi("serve", tmp_path / "study.yaml", "--data", data, "--port", 0, status=2).stderr
+    assert "record.sqlite3 is damaged" in refusal
+    assert "is damaged" in framasi("export", data, "--out", tmp_path / "out", status=1).stderr
+    assert {each: each.read_bytes() for each in before} == before
+    assert list(tmp_path.glob("out/*")) == []
+
+
+def test_a_record_that_another_program_has_locked_is_named(serve, tmp_path):
+    server = serve(study := study_file(tmp_path))
+    server.kill()
+    with locked_database(server):
+        refusal = framasi("serve", study, "--data", server.data, "--port", 0, status=1).stderr
+    assert "record.sqlite3 is locked by another program" in refusal
+    server.start()
+    assert server.get("/health").status == 200
 
 
 async def test_a_thinking_house_bot_misses_no_turn_after_a_restart(serve, tmp_path):

@@ -11,8 +11,6 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from support import export, framasi, pick, study_file
 from support.peer import Peer
 
-LONG = "[{game: rps, rounds: 1000}]"
-
 
 async def play_with_revisions_and_silences(peer, seed):
     """Play one thread of gestures, and note by turn what was acknowledged and what the rules were."""
@@ -143,33 +141,26 @@ async def test_malformed_frames_get_an_error_and_leave_the_socket_open(serve, tm
     assert (await peer.act(state, "rock"))["type"] == "ack"
 
 
-async def test_what_closes_a_socket(serve, tmp_path):
+async def test_another_protocol_and_a_newer_connection_close_a_socket(serve, tmp_path):
     server = serve(study_file(tmp_path))
-    silent, future, large = await Peer.connect(server), await Peer.connect(server), await Peer.greet(server)
+    future, older = await Peer.connect(server), await Peer.greet(server)
     assert (await future.ask(type="hello", protocol=2, kind="bot"))["code"] == "unsupported_protocol"
-    older = await Peer.greet(server)
     newer = await Peer.greet(server, token=older.welcome["token"])
     assert (await older.receive())["code"] == "replaced"
-    await large.socket.send('{"type": "ping"}'.ljust(65_536))
-    assert (await large.receive())["type"] == "pong"
-    await large.socket.send('{"type": "ping"}'.ljust(65_537))
-    for peer in (future, older, large, silent):
+    for peer in (future, older):
         with pytest.raises(ConnectionClosed):
             await peer.receive()
     assert (await newer.ask(type="ping"))["type"] == "pong"
 
 
-async def test_a_client_that_never_reads_is_dropped_and_can_resume(serve, tmp_path):
-    server = serve(study_file(tmp_path, blocks=LONG, bots="{b: random}"))
-    deaf, other = await Peer.join(server), await Peer.join(server)
-    deaf.socket.transport.pause_reading()
-    with pytest.raises(ConnectionClosed):  # noqa: PT012
-        for _ in range(2000):
-            await deaf.send(type="ping", ref="x" * 60_000)
-            await asyncio.sleep(0)
-    assert (await other.act(await other.receive(), "rock"))["type"] == "ack"
-    resumed = await Peer.greet(server, token=deaf.welcome["token"])
-    assert (await resumed.until("state"))["turn"] == 1
+@pytest.mark.parametrize("binary", [False, True])
+async def test_frames_of_every_length_arrive_whole(serve, tmp_path, binary):
+    """A frame's header changes at 126 and at 65,536 bytes."""
+    peer = await Peer.greet(serve(study_file(tmp_path)), binary)
+    for length in (*range(55, 100), *range(65_470, 65_500, 3)):
+        answer = await peer.ask(type="ping", ref="x" * length)
+        assert answer["ref"] == "x" * length
+    await (await peer.socket.ping(b"anyone there?"))
 
 
 async def test_a_browser_must_come_from_the_servers_own_origin(serve):

@@ -13,13 +13,13 @@ from support import FRAMASI
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
-def patched(module, assignment):
-    """Give the command `framasi`, with one name of a module changed."""
-    return [
-        sys.executable,
-        "-c",
-        f"import {module} as module; module.{assignment}; from framasi.cli import main; main()",
+def patched(*changes):
+    """Give the command `framasi` with some names changed. Each change is a module, and then an assignment in it."""
+    lines = [
+        f"import {module} as module; module.{assignment}"
+        for module, assignment in zip(changes[::2], changes[1::2], strict=True)
     ]
+    return [sys.executable, "-c", "; ".join([*lines, "from framasi.cli import main; main()"])]
 
 
 class ServerProcess:

@@ -187,9 +187,7 @@ class Directory:
     def _status(self, participant: Participant) -> str:
         if participant.study is None or participant.outcome:
             return "done" if participant.outcome else "new"
-        if participant.asked_at is not None:
-            return "playing" if participant.world in self.worlds.running else "waiting"
-        return "reading" if self.path.due_page(participant) else "between"
+        return self.room.step_of(participant)
 
     def _bind(self, session: Session, participant: Participant, now: int) -> None:
         if older := participant.session:

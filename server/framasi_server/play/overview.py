@@ -8,6 +8,7 @@ from framasi_games.values import plain_number
 from framasi_server.play.participants import Participant
 from framasi_server.play.path import Path
 from framasi_server.play.roster import Roster
+from framasi_server.play.seats import Seat
 from framasi_server.play.waiting import WaitingRoom
 from framasi_server.play.world import World
 from framasi_server.play.worlds import Worlds
@@ -33,16 +34,21 @@ class Overview:
         """Describe one study, by default the first. Raises Refusal."""
         roster = self._path.roster_named(study or next(iter(self._rosters)))
         name, access = roster.study.name, roster.study.access
-        people = [self._participant(person, roster, now) for person in roster.active.values()]
-        steps = Counter(row["step"] for row in people)
-        stuck = {row["participant"] for row in people if row["stuck"]}
-        people.sort(key=lambda row: (not row["stuck"], row["stuck"] == "away" and not row["world"]))
+        # It runs between deadlines, so rows are made only for those who are listed.
+        steps = {person.id: self._room.step_of(person) for person in roster.active.values()}
+        stuck = {
+            person.id: cause
+            for person in roster.active.values()
+            if (cause := self._trouble(person, steps[person.id], roster, now))
+        }
         labels = {participant: label for label, participant in roster.labels.items()}
-        people += [_done(who, outcome, labels) for who, outcome in reversed(roster.latest_done)]
-        wanted = search.strip().casefold()
-        found = [row for row in people if wanted in f"{row['participant']} {row['label'] or ''}".casefold()]
+        outcomes, wanted = dict(reversed(roster.latest_done)), search.strip().casefold()
+        urgent = sorted(stuck, key=lambda who: stuck[who] == "away" and steps[who] != "playing")
+        found = [*urgent, *(who for who in steps if who not in stuck), *outcomes]
+        if wanted:
+            found = [who for who in found if wanted in f"{who} {labels.get(who, '')}".casefold()]
         worlds = [world for world in self._worlds.running.values() if world.study == name]
-        worlds.sort(key=lambda world: stuck.isdisjoint(world.seat_of))
+        worlds.sort(key=lambda world: stuck.keys().isdisjoint(world.seat_of))
         return {
             "type": "overview",
             "studies": [{"study": key, "title": other.study.title} for key, other in self._rosters.items()],
@@ -54,7 +60,12 @@ class Overview:
             "codes": access.codes,
             "limit": access.limit,
             "currency": roster.study.parts[0].payment.currency,
-            "counts": {**steps, **roster.statuses, "stuck": len(stuck), "worlds": len(worlds)},
+            "counts": {
+                **Counter(steps.values()),
+                **roster.statuses,
+                "stuck": len(stuck),
+                "worlds": len(worlds),
+            },
             "lobbies": [
                 {
                     "treatment": lobby.part.treatment,
@@ -67,76 +78,77 @@ class Overview:
                 for lobby in roster.lobbies.values()
                 if lobby.waiting()
             ],
-            "participants": found[:MOST_ROWS],
+            "participants": [
+                {
+                    "participant": who,
+                    "label": labels.get(who),
+                    "step": steps.get(who, "done"),
+                    "stuck": stuck.get(who),
+                    **(
+                        self._active(roster.active[who], roster, now)
+                        if who in steps
+                        else _done(outcomes[who])
+                    ),
+                }
+                for who in found[:MOST_ROWS]
+            ],
             "unlisted": max(0, len(found) - MOST_ROWS),
             "worlds": [_world(world, stuck) for world in worlds[:MOST_ROWS]],
         }
 
-    def _participant(self, person: Participant, roster: Roster, now: int) -> dict[str, Any]:
-        world, page = self._worlds.running.get(person.world or ""), self._path.due_page(person)
+    def _trouble(self, person: Participant, step: str, roster: Roster, now: int) -> str | None:
+        """Say why someone is stuck, if they are."""
+        world = self._worlds.running.get(person.world or "")
         seat = world.seat_of[person.id] if world else None
-        step = (
-            "playing"
-            if world
-            else "waiting"
-            if person.asked_at is not None
-            else "reading"
-            if page
-            else "between"
-        )
-        deciding = bool(seat and seat.turn and seat.turn.choice is None)
-        since = seat.turn.opened_at if seat and seat.turn else person.moved_at
-        failed = person.attempts.get(page.id, 0) if page else 0
+        if person.session is None:
+            return "away" if seat or now - roster.away_since(person) < GONE_MS else None
+        if seat and person.sensor is None and seat.device and is_sensor(seat.device):
+            return "device"
+        if seat and seat.missed >= MISSED_TURNS:
+            return "missed"
+        page = self._path.due_page(person) if step == "reading" else None
+        if page and person.attempts.get(page.id, 0) >= FAILED_ATTEMPTS:
+            return "quiz"
         # Someone who waits for a partner or for their cohort is not the one who is stuck.
-        holds_up = deciding if world else not (step == "waiting" and self._room.cohorts.of(person))
-        causes = {
-            "away": person.session is None
-            and (world is not None or now - roster.away_since(person) < GONE_MS),
-            "device": seat is not None and is_sensor(seat.device) and person.sensor is None,
-            "missed": seat is not None and seat.missed >= MISSED_TURNS,
-            "quiz": person.session is not None and failed >= FAILED_ATTEMPTS,
-            "slow": holds_up
-            and person.session is not None
-            and not roster.paused
-            and now - max(since, roster.running_since) > PATIENCE_MS[step],
-        }
+        holds_up = seat.deciding if seat else not (step == "waiting" and self._room.cohorts.of(person))
+        if holds_up and not roster.paused:
+            return (
+                "slow" if now - max(_since(person, seat), roster.running_since) > PATIENCE_MS[step] else None
+            )
+        return None
+
+    def _active(self, person: Participant, roster: Roster, now: int) -> dict[str, Any]:
+        world, threads = self._worlds.running.get(person.world or ""), roster.treatment_of(person).threads
+        seat = world.seat_of[person.id] if world else None
+        page = self._path.due_page(person) if person.asked_at is None else None
         return {
-            "participant": person.id,
-            "label": person.label if person.admitted else None,
             "agent": person.agent,
             "treatment": person.treatment,
             "cohort": person.cohort,
-            "step": step,
-            "page": page.kind if page and step == "reading" else None,
-            "failed": failed,
-            "thread": min(person.thread, roster.treatment_of(person).threads),
-            "threads": roster.treatment_of(person).threads,
+            "page": page and page.kind,
+            "failed": person.attempts.get(page.id, 0) if page else 0,
+            "thread": min(person.thread, threads),
+            "threads": threads,
             "world": world and world.id,
             **(world.place_of(seat) if world and seat else {}),
-            "deciding": deciding,
+            "deciding": bool(seat and seat.deciding),
             "points": plain_number(person.points + (world.balance_of(seat) if world and seat else 0)),
             "connected": person.session is not None,
             "missed": seat.missed if seat else 0,
-            "for_ms": now - (since if person.session else roster.away_since(person)),
-            "stuck": next((cause for cause, holds in causes.items() if holds), None),
+            "for_ms": now - (_since(person, seat) if person.session else roster.away_since(person)),
         }
 
 
-def _done(participant: str, outcome: Mapping[str, Any], labels: Mapping[str, str]) -> dict[str, Any]:
-    told = {
-        key: outcome.get(key)
-        for key in ("agent", "treatment", "cohort", "status", "reason", "money", "points")
-    }
-    return {
-        "participant": participant,
-        "label": labels.get(participant),
-        "step": "done",
-        "stuck": None,
-        **told,
-    }
+def _since(person: Participant, seat: Seat | None) -> int:
+    return seat.turn.opened_at if seat and seat.turn else person.moved_at
 
 
-def _world(world: World, stuck: set[str]) -> dict[str, Any]:
+def _done(outcome: Mapping[str, Any]) -> dict[str, Any]:
+    keys = ("agent", "treatment", "cohort", "status", "reason", "money", "points")
+    return {key: outcome.get(key) for key in keys}
+
+
+def _world(world: World, stuck: Mapping[str, str]) -> dict[str, Any]:
     place = world.place_of(world.seats[0])
     block = world.part.blocks[place["block"] - 1]
     return {
@@ -154,7 +166,7 @@ def _world(world: World, stuck: set[str]) -> dict[str, Any]:
                 "bot": seat.stand_in or (seat.strategy if seat.house else None),
                 "points": plain_number(world.balance_of(seat)),
                 "connected": seat.connected,
-                "deciding": bool(seat.turn and seat.turn.choice is None),
+                "deciding": seat.deciding,
                 "missed": seat.missed,
                 "stuck": seat.participant in stuck and not seat.left,
             }

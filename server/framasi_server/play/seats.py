@@ -89,6 +89,10 @@ class Seat:
         return self.left and self.stand_in is None
 
     @property
+    def deciding(self) -> bool:
+        return self.turn is not None and self.turn.choice is None
+
+    @property
     def is_new_to_bot(self) -> bool:
         return self.stand_in is not None and self.told is None
 

@@ -41,12 +41,12 @@ class WaitingRoom:
         assert part is not None
         lobby, contract = roster.lobby_of(part), participant.contract
         if self.cohorts.of(participant):
-            self._tell(participant, roster, part, now)
+            self._tell([participant], roster, part, now)
             self.cohorts.nudge(participant, now)
         elif part.grouping.cohort:
             self._queue(participant, roster, lobby, now)
         elif contract and participant.world:
-            self._worlds.tell_contracted(participant, self._remaining_ms(participant, roster, part, now), now)
+            self._tell([participant], roster, part, now)
         else:
             wish = contract.data["wish"] if contract else {"world": None, "seat": None}
             self.seat(participant, roster, lobby.find_again(participant, wish, roster.seed), wish, now)
@@ -64,7 +64,7 @@ class WaitingRoom:
         assert part is not None
         self._worlds.contract(participant, part, world.id, position, {"wish": wish}, now)
         roster.lobby_of(part).take(world, position, participant)
-        self._worlds.tell_contracted(participant, self._remaining_ms(participant, roster, part, now), now)
+        self._tell([participant], roster, part, now)
         if world.open_positions:
             self.wind(participant, now)
         else:
@@ -88,12 +88,9 @@ class WaitingRoom:
     def tell_all(self, roster: Roster, now: int) -> None:
         """Tell the people who wait that a pause has begun or ended."""
         for person in roster.active.values():
-            waits = person.asked_at is not None and person.world not in self._worlds.running
-            if waits and person.session and person.agent == "human" and (part := roster.part_of(person)):
-                if person.contract:
-                    self._worlds.tell_contracted(person, self._remaining_ms(person, roster, part, now), now)
-                else:
-                    self._tell(person, roster, part, now)
+            waits = person.session and person.agent == "human" and self.step_of(person) == "waiting"
+            if waits and (part := roster.part_of(person)):
+                self._tell([person], roster, part, now)
 
     def wind_all(self, roster: Roster, now: int) -> None:
         """Set every clock outside the worlds, after a restart or a pause."""
@@ -139,45 +136,57 @@ class WaitingRoom:
         for participant in lobby.waiting():
             self._path.conclude(participant, now, "no_group")
 
+    def step_of(self, participant: Participant) -> str:
+        """Say what someone is doing who has entered a study, and is not done."""
+        if participant.asked_at is not None:
+            return "playing" if participant.world in self._worlds.running else "waiting"
+        return "reading" if self._path.due_page(participant) else "between"
+
     def in_lobby(self, participant: Participant) -> bool:
-        playing = participant.world in self._worlds.running
-        return participant.asked_at is not None and not playing and not self.cohorts.of(participant)
+        return self.step_of(participant) == "waiting" and not self.cohorts.of(participant)
 
     def _queue(self, participant: Participant, roster: Roster, lobby: Lobby, now: int) -> None:
         lobby.queue[participant.id] = participant
         if len(lobby.queue) >= lobby.part.people and all(members := lobby.line_up(lobby.part.people)):
             self._start(roster, lobby, members, now)
             return
-        self._tell(participant, roster, lobby.part, now)
+        self._tell([participant], roster, lobby.part, now)
         self._inform(roster, lobby, now, but=participant)
         self.wind(participant, now)
 
     def _start(self, roster: Roster, lobby: Lobby, members: Sequence[Participant | None], now: int) -> None:
         self.cohorts.start(roster, lobby.part, members, now)
         self._inform(roster, lobby, now)
-        for member in filter(None, members if roster.paused else ()):
-            self._tell(member, roster, lobby.part, now)
+        if roster.paused:
+            self._tell(list(filter(None, members)), roster, lobby.part, now)
 
     def _inform(self, roster: Roster, lobby: Lobby, now: int, but: Participant | None = None) -> None:
-        for other in lobby.queue.values() if lobby.part.people <= MOST_KEPT_INFORMED else ():
-            if other is not but and other.agent == "human":
-                self._tell(other, roster, lobby.part, now)
+        if lobby.part.people <= MOST_KEPT_INFORMED:
+            others = [other for other in lobby.queue.values() if other is not but and other.agent == "human"]
+            self._tell(others, roster, lobby.part, now)
 
-    def _tell(self, participant: Participant, roster: Roster, part: Part, now: int) -> None:
-        in_cohort = self.cohorts.of(participant) is not None
-        counted = not in_cohort and part.people <= MOST_KEPT_INFORMED
-        message: Waiting = {
-            "type": "waiting",
-            "study": roster.study.name,
-            "thread": participant.thread,
-            "terms": part.terms,
-            "remaining_ms": None if in_cohort else self._remaining_ms(participant, roster, part, now),
-            "missing": roster.lobby_of(part).line_up(part.people).count(None) if counted else None,
-            "paused": roster.paused,
-            "in_cohort": in_cohort,
-            "sitting_out": in_cohort and participant.thread - 1 in participant.sat_out[-1:],
-        }
-        self._outbox.tell(participant.session, message, now)
+    def _tell(self, people: Sequence[Participant], roster: Roster, part: Part, now: int) -> None:
+        """Tell people where they wait: in a world with open seats, in line, or within their cohort."""
+        counted = people and part.grouping.cohort and part.people <= MOST_KEPT_INFORMED
+        missing = roster.lobby_of(part).line_up(part.people).count(None) if counted else None
+        for person in people:
+            in_cohort = self.cohorts.of(person) is not None
+            remaining_ms = None if in_cohort else self._remaining_ms(person, roster, part, now)
+            if person.contract and not part.grouping.cohort:
+                self._worlds.tell_contracted(person, remaining_ms, now)
+                continue
+            message: Waiting = {
+                "type": "waiting",
+                "study": roster.study.name,
+                "thread": person.thread,
+                "terms": part.terms,
+                "remaining_ms": remaining_ms,
+                "missing": None if in_cohort else missing,
+                "paused": roster.paused,
+                "in_cohort": in_cohort,
+                "sitting_out": in_cohort and person.thread - 1 in person.sat_out[-1:],
+            }
+            self._outbox.tell(person.session, message, now)
 
     def _deadline(self, participant: Participant, roster: Roster, part: Part) -> int | None:
         wait_ms = part.grouping.wait_ms

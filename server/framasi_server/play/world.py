@@ -158,7 +158,7 @@ class World:
 
     def _all_in(self) -> bool:
         for seat in self.seats:
-            if seat.turn and seat.turn.choice is None:
+            if seat.deciding:
                 return False
         return self.clocks.timer.close == "all"
 
@@ -174,7 +174,7 @@ class World:
             return False
         if self._first_act_wins or self.clocks.timer.close != "all" or self.clocks.held:
             return False
-        silent = [seat for seat in self.seats if seat.turn and seat.turn.choice is None]
+        silent = [seat for seat in self.seats if seat.deciding]
         watched = (
             any(seat.connected and not seat.house for seat in self.seats) and self.clocks.paused_at is None
         )
@@ -212,7 +212,7 @@ class World:
                 actions[name], sources[name] = turn.choice, "bot" if turn.by_bot else "chosen"
                 continue
             if on_timeout == "forfeit":
-                return self._end("forfeit", [s for s in seats if s.turn and s.turn.choice is None])
+                return self._end("forfeit", [other for other in seats if other.deciding])
             fallback = seat.fallback(on_timeout)
             action = turn.question.sample(self._rng) if on_timeout == "random" else fallback["action"]
             try:
@@ -280,9 +280,7 @@ class World:
         dropped, policy = [seat for seat in self.seats if seat.dropped], self.part.dropout
         others = [seat for seat in self.seats if not (seat.house or seat.dropped or seat.left)]
         blocks_play = any(
-            seat.turn
-            and seat.turn.choice is None
-            and self.clocks.remaining_ms(seat.turn, self._minutes.now) is None
+            seat.deciding and self.clocks.remaining_ms(seat.turn, self._minutes.now) is None
             for seat in dropped
         )
         if not others:

@@ -16,7 +16,13 @@ APPLICATION_ID = int.from_bytes(b"frms")
 BUSY_SECONDS = 2
 # Each count up to this is a statement of its own, and a connection keeps 128 prepared.
 ROWS_AT_ONCE = 64
+# A writer first checks every page, if there is more than one. A larger file would hold up a restart.
+PAGE_BYTES, CHECKED_BYTES = 4096, 256 * 2**20
 
+_SALVAGE = (
+    "It was left as it is. Use a recorder's copy or a backup, "
+    "or copy the folder and try `.recover` in the program sqlite3."
+)
 _WRITING = (
     "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;"
 )
@@ -25,6 +31,10 @@ _WRITING = (
 class Sqlite:
     def __init__(self, file: Path, writes: bool) -> None:
         self.name = str(file)
+        if writes and file.is_file() and PAGE_BYTES < file.stat().st_size <= CHECKED_BYTES:
+            # Even closing a connection that can write may change the file.
+            with contextlib.closing(Sqlite(file, writes=False)) as before:
+                before._check_pages()
         with self._translated(), contextlib.ExitStack() as stack:
             self._connection = sqlite3.connect(
                 f"{file.resolve().as_uri()}?mode={'rwc' if writes else 'ro'}",
@@ -94,13 +104,24 @@ class Sqlite:
         except sqlite3.OperationalError:
             raise
         except sqlite3.DatabaseError as error:
-            raise Mistake(
-                f"{self.name} is damaged, or is not a record ({error}). It was left as it is."
-            ) from None
+            raise self._damaged(error) from None
         if application != APPLICATION_ID:
             raise Mistake(f"{self.name} is not a framasi record. It was left as it is.")
         check_format(self.name, version)
         return int(version)
+
+    def _check_pages(self) -> None:
+        try:
+            ((verdict,),) = self._connection.execute("PRAGMA quick_check(1)")
+        except sqlite3.OperationalError as error:
+            raise self._failure(error) from error
+        except sqlite3.DatabaseError as error:
+            raise self._damaged(error) from None
+        if verdict != "ok":
+            raise self._damaged(verdict.splitlines()[-1])
+
+    def _damaged(self, finding: object) -> Mistake:
+        return Mistake(f"{self.name} is damaged, or is not a record ({finding}). {_SALVAGE}")
 
     @contextlib.contextmanager
     def _translated(self) -> Iterator[None]:
@@ -110,6 +131,11 @@ class Sqlite:
             raise self._failure(error) from error
 
     def _failure(self, error: sqlite3.Error) -> RecordError:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_BUSY:
+            return RecordError(f"{self.name} is locked by another program. Close that one.")
+        if code == sqlite3.SQLITE_CORRUPT:
+            return RecordError(f"{self.name} is damaged ({error}). {_SALVAGE}")
         return RecordError(f"{self.name}: {error}")
 
 

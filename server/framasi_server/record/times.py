@@ -1,5 +1,6 @@
 """The record's milliseconds as ISO 8601 in UTC, and back."""
 
+import functools
 from datetime import UTC, datetime, timedelta
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -7,8 +8,13 @@ _MILLISECOND = timedelta(milliseconds=1)
 
 
 def to_iso(time_ms: int) -> str:
-    return (_EPOCH + time_ms * _MILLISECOND).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return f"{_second(time_ms // 1000)}.{time_ms % 1000:03}Z"
 
 
 def from_iso(text: str) -> int:
     return (datetime.fromisoformat(text) - _EPOCH) // _MILLISECOND
+
+
+@functools.lru_cache(maxsize=256)
+def _second(time_s: int) -> str:
+    return f"{_EPOCH + timedelta(seconds=time_s):%Y-%m-%dT%H:%M:%S}"

@@ -28,6 +28,7 @@ class WorldTables:
         self.seats: list[dict[str, Any]] = started.data["seats"]
         self.lines: list[dict[str, Any]] = [{"balance": 0, "money": "0"} for _ in self.seats]
         self.ended: Event | None = None
+        self._latest_thread = max(seat["thread"] for seat in self.seats)
         self._world = {
             **{key: started.data.get(key) for key in ("study", "treatment", "cohort")},
             "part": started.data.get("part", 1),
@@ -133,9 +134,8 @@ class WorldTables:
         }
 
     def _where(self, event: Event, position: int | None) -> dict[str, Any]:
-        seats = self.seats if position is None else [self.seats[position]]
         data = event.data
-        thread = max(seat["thread"] for seat in seats)
+        thread = self._latest_thread if position is None else self.seats[position]["thread"]
         return {
             **self._world,
             "thread": thread,

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import errno
 import functools
+import logging
 import socket
 from collections import Counter
 from collections.abc import AsyncIterator, Sequence
@@ -11,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
 
 from framasi_games.errors import Mistake
 from framasi_server.record.reader import Reader
@@ -25,6 +27,10 @@ from framasi_server.web.tokens import Token
 
 # How long a connection may stay open without a whole HTTP request.
 IDLE_SECONDS = 60
+
+_log = logging.getLogger("framasi.http")
+# A malformed request is its sender's trouble, and the message would quote it, with any code in its address.
+_log.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError)))
 
 
 @dataclass(frozen=True)
@@ -73,14 +79,16 @@ async def serving(studies: Sequence[Study], settings: Settings) -> AsyncIterator
         Pages(host, place, settings.demo).add_to(app)
         Admin(host, place, admin).add_to(app)
         port = listener.getsockname()[1]
+        await host.open(settings.stop_unfinished)
         # So that `framasi forget` finds the running server.
         writer.set_meta(
             "address", _url({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host), port)
         )
-        await host.open(settings.stop_unfinished)
         running = asyncio.create_task(host.run())
         stack.callback(asyncio.create_task(sockets.keep_watch()).cancel)
-        runner = web.AppRunner(app, access_log=None, shutdown_timeout=1, keepalive_timeout=IDLE_SECONDS)
+        runner = web.AppRunner(
+            app, access_log=None, shutdown_timeout=1, keepalive_timeout=IDLE_SECONDS, logger=_log
+        )
         await runner.setup()
         stack.push_async_callback(runner.cleanup)
         site = web.SockSite(runner, listener, backlog=4096)

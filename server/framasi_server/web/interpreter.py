@@ -1,4 +1,4 @@
-"""Garbage collection at moments when it delays no one.
+"""Keeping Python itself from delaying a deadline: its garbage collector, and its switching between threads.
 
 With thousands of people seated, a full collection takes half a second. Worlds are freed without one, and
 only closed connections leave a little behind.
@@ -7,6 +7,7 @@ only closed connections leave a little behind.
 import asyncio
 import gc
 import itertools
+import sys
 
 from framasi_server.web.host import Host
 
@@ -14,10 +15,13 @@ STEP_SECONDS = 0.05
 # In steps: how often a quiet server collects everything, and how often one that is never quiet must.
 WHEN_QUIET, AT_LEAST = 200, 4 * 72_000
 FEW_CONNECTIONS = 300
+# The event loop waits this long for every socket while a thread computes, such as a house bot's.
+SWITCH_SECONDS = 0.0001
 
 
 async def tend(host: Host) -> None:
-    """It takes over the whole process's collector, so only a command that just serves may call it."""
+    """It changes the whole process, so only a command that just serves may call it."""
+    sys.setswitchinterval(SWITCH_SECONDS)
     gc.freeze()
     # Python counts objects made less objects freed, so under a steady load it waits long and then takes long.
     gc.disable()
