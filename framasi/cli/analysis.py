@@ -51,9 +51,9 @@ def analyze(
 ) -> None:
     """Write a report on how people played, and its tables."""
     from framasi.sources import open_source
+    from framasi_agents.saving import make_folder
     from framasi_lab.analysis.report import write_report
     from framasi_lab.analysis.topics import take_sample
-    from framasi_lab.reports.saving import make_folder
 
     yield_to_servers()
     with output(as_json) as report:
@@ -81,9 +81,9 @@ def learn(
 ) -> None:
     """Fit a model of how people play, for `mimic` and `predictor`."""
     from framasi.sources import open_source
+    from framasi_agents.saving import write_text
     from framasi_lab.analysis import learning
     from framasi_lab.analysis.topics import take_sample
-    from framasi_lab.reports.saving import make_folder, write_text
 
     if out.is_dir() or out.suffix.lower() != ".json":
         raise Mistake(
@@ -93,7 +93,7 @@ def learn(
         with progress("Learning", learning.FOLDS + 1) as advance:
             sample = take_sample(open_source(source, study, game, column or []), include_bots, seat)
             learned = learning.learn(sample, advance)
-        write_text(make_folder(out.parent) / out.name, learned.model.model_dump_json(indent=1) + "\n")
+        write_text(out, learned.model.model_dump_json(indent=1) + "\n")
         games = list(dict.fromkeys(role.game for role in learned.model.roles))
         lines = [
             f"Fitted to {counted(learned.decisions, 'decision')} of {counted(learned.people, 'participant')} "

@@ -22,9 +22,9 @@ def evolve(
     as_json: AsJson = False,
 ) -> None:
     """Let a population of strategies evolve."""
+    from framasi_agents.saving import make_folder
     from framasi_lab.evolution.running import BUNDLED, run_evolution
     from framasi_lab.keys import open_file
-    from framasi_lab.reports.saving import make_folder
 
     with output(as_json) as report:
         opened = open_file(file, {"seed": seed}, BUNDLED)
@@ -59,7 +59,7 @@ def bandit(
     from framasi_lab.bandits.running import COLUMNS, evaluate
     from framasi_lab.files import LabSources
     from framasi_lab.play.streams import shared_chance, some_seed
-    from framasi_lab.reports.saving import make_folder, write_csv
+    from framasi_lab.reports.saving import write_csv
 
     with output(as_json) as report, shared_chance(seed := some_seed(seed)):
         own_limit = (
@@ -73,7 +73,7 @@ def bandit(
         with progress("Pulling", episodes) as advance:
             rows = curves.taking_in(trace, advance)
             if out:
-                write_csv(make_folder(out) / "trace.csv", COLUMNS, map(dict.values, rows))
+                write_csv(out / "trace.csv", COLUMNS, map(dict.values, rows))
             deque(rows, maxlen=0)
         results = curves.describe()
         document = {"env": env, "episodes": episodes, "seed": seed, "policies": results}

@@ -35,8 +35,8 @@ def tournament(
     as_json: AsJson = False,
 ) -> None:
     """Let every strategy play every other, and rank them."""
+    from framasi_agents.saving import make_folder
     from framasi_lab.keys import open_file
-    from framasi_lab.reports.saving import make_folder
     from framasi_lab.tournaments.plan import BUNDLED, Draft
     from framasi_lab.tournaments.running import run_tournament
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from framasi_agents.saving import unguarded
 from framasi_games.errors import Mistake, brief, suggest
 from framasi_lab.analysis.columns import Found
 
@@ -38,9 +39,7 @@ class Cells:
         names = {}
         for text in self.frame[column].unique():
             # Spreadsheets turn whole numbers into `3.0`, and an apostrophe keeps a formula from running.
-            plain = re.sub(
-                r"^(\d+)\.0$", r"\1", re.sub(r"^'(?=[=+@-])", "", unicodedata.normalize("NFC", text))
-            )
+            plain = re.sub(r"^(\d+)\.0$", r"\1", unguarded(unicodedata.normalize("NFC", text)))
             names[text] = spellings.setdefault(folded(plain), plain)
         return self.frame[column].map(names).astype(object)
 

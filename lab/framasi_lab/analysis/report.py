@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from framasi_agents.saving import write_text
 from framasi_lab.analysis.findings import findings
 from framasi_lab.analysis.measures import turns
 from framasi_lab.analysis.prose import bullets, counted
@@ -12,7 +13,6 @@ from framasi_lab.analysis.results import Results
 from framasi_lab.analysis.sections import Sections
 from framasi_lab.analysis.topics import Sample
 from framasi_lab.reports.page import document, section
-from framasi_lab.reports.saving import write_text
 
 _METHOD = (
     "Only what was chosen counts. A move that a timeout or a stand-in made is no one's choice, and no run "

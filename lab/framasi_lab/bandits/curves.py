@@ -1,6 +1,5 @@
 """What is kept of a long trace: the mean curves, and their report."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
@@ -8,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from framasi_agents.saving import write_text
 from framasi_lab.arrays import Floats
-from framasi_lab.reports.saving import figure_number, make_folder, write_csv, write_text
+from framasi_lab.reports.saving import figure_number, write_csv, write_json
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -58,8 +58,8 @@ class Curves:
     def save(self, folder: str | PathLike[str], document: dict[str, Any]) -> Path:
         from framasi_lab.reports import page
 
-        out, ranked = make_folder(folder), sorted(document["policies"], key=lambda row: -(row["reward"] or 0))
-        write_text(out / "results.json", json.dumps(document, indent=2))
+        out, ranked = Path(folder), sorted(document["policies"], key=lambda row: -(row["reward"] or 0))
+        write_json(out / "results.json", document)
         write_csv(out / "policies.csv", ranked[0], map(dict.values, document["policies"]))
         table = page.table(
             ["Policy", "Reward"], [[row["policy"], (row["reward"], row["error"])] for row in ranked]

@@ -16,11 +16,13 @@ from typing import Annotated, Any, Self
 
 from filelock import FileLock, Timeout
 from pydantic import Field
+from ruamel.yaml import YAML
 
+from framasi_agents.saving import drafts_of, make_folder, unguarded, write_text
 from framasi_games.errors import Mistake
 from framasi_games.files.keys import Keys, Name, read
 from framasi_lab.files import LabSources
-from framasi_lab.reports.saving import make_folder, write_csv, write_text, write_yaml
+from framasi_lab.reports.saving import write_csv
 
 MOST_ENTRIES = 2000
 # The competition that takes one entry from each entrant.
@@ -82,11 +84,11 @@ class EntryFolder:
         # The strategy comes last. An entry exists only once it is there, so a crash leaves no half of one.
         rows = [(number, address) for address, number in {**addresses, email.lower(): entrant}.items()]
         write_csv(self._folder / _EMAILS, ["entrant", "email"], rows)
-        write_yaml(make_folder(self._folder / _ABOUT) / f"{name}.yaml", about.model_dump())
+        _write_yaml(self._folder / _ABOUT / f"{name}.yaml", about.model_dump())
         if isinstance(strategy, str):
-            write_text(make_folder(self._folder / _UNREVIEWED) / f"{name}.py", strategy)
+            write_text(self._folder / _UNREVIEWED / f"{name}.py", strategy)
         else:
-            write_yaml(self._folder / f"{name}.yaml", strategy)
+            _write_yaml(self._folder / f"{name}.yaml", strategy)
         return name
 
     def _entries(self) -> dict[str, About]:
@@ -106,9 +108,16 @@ class EntryFolder:
         try:
             with file.open(encoding="utf-8-sig", newline="") as stream:
                 rows = list(csv.DictReader(stream))
-            return {re.sub("^'(?=[-=+@])", "", row["email"]): int(row["entrant"]) for row in rows}
+            return {unguarded(row["email"]): int(row["entrant"]) for row in rows}
         except (KeyError, TypeError, ValueError, csv.Error):
             raise OSError(f"{file} no longer has the columns `entrant,email`. Put them back.") from None
+
+
+def _write_yaml(file: Path, data: Any) -> None:
+    yaml = YAML(typ="safe")
+    yaml.representer.sort_base_mapping_type_on_output = False
+    with drafts_of(file.parent, file.name) as (draft,):
+        yaml.dump(data, draft)
 
 
 def _check(about: About, others: list[About]) -> None:

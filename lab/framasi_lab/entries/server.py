@@ -8,21 +8,12 @@ from typing import Any
 
 from aiohttp import web
 
+from framasi_agents.serving import PageFiles
 from framasi_games.errors import Failure, Mistake
 from framasi_lab.entries.folder import EntryFolder
 from framasi_lab.entries.form import MOST_CODE_BYTES, preview, read_entry, read_table
 
 _log = logging.getLogger("framasi")
-
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-    ),
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-cache",
-}
-_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 Handler = Callable[[web.Request], Awaitable[web.Response]]
 
@@ -32,7 +23,7 @@ async def serve_entries(
 ) -> None:
     """Serve until cancelled. `ready` is told the port."""
     with EntryFolder(folder) as entries:
-        runner = web.AppRunner(_application(entries, pages), access_log=None, shutdown_timeout=2)
+        runner = web.AppRunner(_application(entries, PageFiles(pages)), access_log=None, shutdown_timeout=2)
         await runner.setup()
         try:
             try:
@@ -47,7 +38,10 @@ async def serve_entries(
             await runner.cleanup()
 
 
-def _application(entries: EntryFolder, pages: Path) -> web.Application:
+def _application(entries: EntryFolder, pages: PageFiles) -> web.Application:
+    async def show_form(request: web.Request) -> web.Response:
+        return pages.response(request, "entry.html")
+
     async def try_table(sent: dict[str, Any]) -> object:
         return await asyncio.to_thread(preview, read_table(sent), sent.get("competition", 1))
 
@@ -59,21 +53,11 @@ def _application(entries: EntryFolder, pages: Path) -> web.Application:
         return {"entry": name, "acronym": details["acronym"], "competitions": details["competitions"]}
 
     app = web.Application(client_max_size=8 * MOST_CODE_BYTES)
-    app.router.add_get("/", _file(pages / "entry.html"))
-    for file in (pages / "static").rglob("*"):
-        if file.suffix in _TYPES:
-            app.router.add_get(f"/{file.relative_to(pages).as_posix()}", _file(file))
+    pages.add_to(app)
+    app.router.add_get("/", show_form)
     app.router.add_post("/api/preview", _taking_json(try_table))
     app.router.add_post("/api/entries", _taking_json(enter))
     return app
-
-
-def _file(file: Path) -> Handler:
-    async def handle(_: web.Request) -> web.Response:
-        kind = _TYPES[file.suffix]
-        return web.Response(body=file.read_bytes(), content_type=kind, charset="utf-8", headers=_HEADERS)
-
-    return handle
 
 
 def _taking_json(answer: Callable[[dict[str, Any]], Awaitable[object]]) -> Handler:
@@ -86,12 +70,12 @@ def _taking_json(answer: Callable[[dict[str, Any]], Awaitable[object]]) -> Handl
         try:
             if not isinstance(sent, dict):
                 raise Mistake("Send a JSON object, as application/json.")
-            return web.json_response(await answer(sent), headers=_HEADERS)
+            return web.json_response(await answer(sent))
         except Mistake as mistake:
-            return web.json_response({"error": str(mistake)}, status=400, headers=_HEADERS)
+            return web.json_response({"error": str(mistake)}, status=400)
         except OSError as error:
             _log.error("An entry could not be saved: %s", error)
             refusal = "The server could not save your entry. Tell the organiser, and send it again later."
-            return web.json_response({"error": refusal}, status=503, headers=_HEADERS)
+            return web.json_response({"error": refusal}, status=503)
 
     return handle

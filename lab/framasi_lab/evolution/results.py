@@ -1,7 +1,6 @@
 """The course of an evolution, as a document, a table, plots and files."""
 
 import functools
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from os import PathLike
@@ -10,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from framasi_agents.saving import write_text
 from framasi_games.errors import Mistake, suggest
 from framasi_lab.arrays import Floats
-from framasi_lab.reports.saving import figure_number, make_folder, write_csv, write_text
+from framasi_lab.reports.saving import figure_number, write_csv, write_json
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -110,8 +110,8 @@ class Evolution:
 
     def save(self, folder: str | PathLike[str]) -> Path:
         """Write the tables and the report, and give the report's path."""
-        out, document = make_folder(folder), self.describe()
-        write_text(out / "results.json", json.dumps(document, indent=2))
+        out, document = Path(folder), self.describe()
+        write_json(out / "results.json", document)
         write_csv(out / "history.csv", document["history"], zip(*document["history"].values(), strict=True))
         runs = ([run, *map(figure_number, own)] for run, own in enumerate(self._recorder.by_run, 1))
         write_csv(out / "runs.csv", ["run", *document["means"]], runs)

@@ -11,10 +11,11 @@ from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any, Literal
 
+from framasi_agents.saving import write_text
 from framasi_games.errors import Mistake, suggest
 from framasi_lab.arrays import Floats
 from framasi_lab.play.streams import first_match_seed
-from framasi_lab.reports.saving import figure_number, make_folder, write_csv, write_text
+from framasi_lab.reports.saving import figure_number, write_csv, write_json
 from framasi_lab.tournaments.measures import measure, ranks, square
 from framasi_lab.tournaments.plan import Plan
 from framasi_lab.tournaments.schedule import NOBODY, Schedule
@@ -123,8 +124,8 @@ class Tournament:
         """Write the tables and the report, and give the report's path."""
         from framasi_lab.tournaments.report import report_page
 
-        out, document = make_folder(folder), self.describe()
-        write_text(out / "results.json", json.dumps(document, indent=2))
+        out, document = Path(folder), self.describe()
+        write_json(out / "results.json", document)
         for name in ("ranking", "answers", "forfeits"):
             rows = document[name]
             write_csv(out / f"{name}.csv", rows and rows[0], map(dict.values, rows))
@@ -175,7 +176,7 @@ class Tournament:
                     stem += "_"
                 taken.add(stem)
                 if machine:
-                    write_text(make_folder(folder) / f"{stem}.yaml", _machine_file(machine))
+                    write_text(folder / f"{stem}.yaml", _machine_file(machine))
 
     def _square(self, cells: Floats) -> list[list[float | None]] | None:
         if not self._plan.paired:

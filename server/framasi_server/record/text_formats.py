@@ -1,18 +1,22 @@
 """Tables as CSV and as JSON lines."""
 
-import csv
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
+from framasi_agents.saving import CsvWriter, guarded
 from framasi_agents.wire import to_json
 from framasi_server.record.cells import Typed
+
+_WRITTEN_AS_IS = frozenset([int, float, type(None)])
+# Text that no one typed is guarded only at these, so an amount or an option such as `+10%` stays as it is.
+_ALWAYS_GUARDED = frozenset("=@")
 
 
 class TableFile(Protocol):
     """It is made from a path, the table's name, and each column's meaning."""
 
-    def add(self, row: Sequence[object]) -> None: ...
+    def add(self, row: Iterable[object]) -> None: ...
 
     def finish(self) -> None: ...
 
@@ -21,25 +25,29 @@ class TableFile(Protocol):
 
 class CsvFile:
     def __init__(self, path: Path, table: str, columns: dict[str, str]) -> None:
-        self._file = path.open("w", encoding="utf-8-sig", newline="")
-        self._writer = csv.writer(self._file)
-        self._writer.writerow(columns)
+        self._writer = CsvWriter(path, columns)
 
-    def add(self, row: Sequence[object]) -> None:
-        self._writer.writerow(map(_csv_cell, row))
+    def add(self, row: Iterable[Any]) -> None:
+        # Nearly every cell is plain, and is spared a call.
+        self._writer.add(
+            [
+                cell
+                if (cell[:1] not in _ALWAYS_GUARDED if type(cell) is str else type(cell) in _WRITTEN_AS_IS)
+                else _csv_cell(cell)
+                for cell in row
+            ]
+        )
 
     def finish(self) -> None:
-        self._file.flush()
+        """Closing writes what is left."""
 
     def close(self) -> None:
-        self._file.close()
+        self._writer.close()
 
 
 def _csv_cell(value: object) -> object:
     if isinstance(value, str):
-        # An amount, or an option such as `+10%`, stays as the study wrote it.
-        risky = value.startswith(("=", "+", "-", "@") if isinstance(value, Typed) else ("=", "@"))
-        return f"'{value}" if risky else value
+        return guarded(value) if isinstance(value, Typed) or value[:1] in _ALWAYS_GUARDED else value
     return to_json(value) if isinstance(value, dict | list | bool) else value
 
 
@@ -51,12 +59,12 @@ class JsonLinesFile:
         self._file = path.open("w", encoding="utf-8", newline="")
         self._columns = list(columns)
 
-    def add(self, row: Sequence[object]) -> None:
+    def add(self, row: Iterable[object]) -> None:
         line = to_json(dict(zip(self._columns, row, strict=True)))
         self._file.write((line if line.isascii() else line.translate(self._BREAKS)) + "\n")
 
     def finish(self) -> None:
-        self._file.flush()
+        """Closing writes what is left."""
 
     def close(self) -> None:
         self._file.close()

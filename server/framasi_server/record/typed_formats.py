@@ -3,7 +3,7 @@
 import itertools
 import tempfile
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +30,7 @@ class _Spooled:
         self._spool = tempfile.TemporaryFile(dir=path.parent)  # noqa: SIM115
         self._pack = msgpack.Packer().pack
 
-    def add(self, row: Sequence[object]) -> None:
+    def add(self, row: Iterable[object]) -> None:
         cells = list(map(_cell, row, self._is_money))
         for seen, cell in zip(self._seen, cells, strict=True):
             seen.add(type(cell))

@@ -1,13 +1,13 @@
 """The HTTP routes: pages, their files and words, the list of studies and the health check."""
 
 import asyncio
-import hashlib
 from pathlib import Path
 from urllib.parse import quote
 
 from aiohttp import web
 
 import framasi_gui
+from framasi_agents.serving import TYPES, PageFiles
 from framasi_server import tracker
 from framasi_server.record.debrief import habits_of
 from framasi_server.record.places import Place
@@ -16,22 +16,11 @@ from framasi_server.studies.language import Language
 from framasi_server.web.host import Host
 from framasi_server.web.tokens import bearer
 
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-        "frame-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-    ),
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
-    "Cache-Control": "no-cache",
-}
 # The hand tracker compiles code, so it has a frame of its own. That too can reach no other host.
 _CAMERA_POLICY = (
     "default-src 'none'; script-src 'self' 'unsafe-eval'; style-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
 )
-# Not from the system, since Windows may call a script `text/plain`.
-_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 class Pages:
@@ -40,12 +29,7 @@ class Pages:
         self._host = host
         self._demo = demo
         self._studies = {study.name: study for study in host.studies}
-        root = Path(framasi_gui.__file__).parent
-        self._files = {
-            file.relative_to(root).as_posix(): file.read_bytes()
-            for file in root.rglob("*")
-            if file.suffix in _TYPES
-        }
+        self._files = PageFiles(Path(framasi_gui.__file__).parent)
 
     def add_to(self, app: web.Application) -> None:
         app.router.add_get("/", self._index)
@@ -57,24 +41,24 @@ class Pages:
         app.router.add_get("/camera", self._camera)
         app.router.add_get("/tracker/{name}", self._tracker)
         app.router.add_get("/api/words", self._words)
-        app.router.add_get("/static/{path:.+}", self._static)
         app.router.add_get("/api/studies", self._list)
         if self._demo:
             app.router.add_get("/api/habits", self._habits)
         app.router.add_get("/health", self._health)
-        app.on_response_prepare.append(_add_headers)
+        self._files.add_to(app)
 
     async def _index(self, request: web.Request) -> web.Response:
-        return self._file(request, "index.html")
+        return self._files.response(request, "index.html")
 
     async def _join(self, request: web.Request) -> web.Response:
-        return self._file(request, "join.html", 200 if request.match_info["study"] in self._studies else 404)
+        status = 200 if request.match_info["study"] in self._studies else 404
+        return self._files.response(request, "join.html", status)
 
     async def _monitor(self, request: web.Request) -> web.Response:
-        return self._file(request, "monitor.html")
+        return self._files.response(request, "monitor.html")
 
     async def _camera(self, request: web.Request) -> web.Response:
-        response = self._file(request, "camera.html")
+        response = self._files.response(request, "camera.html")
         response.headers["Content-Security-Policy"] = _CAMERA_POLICY
         return response
 
@@ -84,7 +68,7 @@ class Pages:
         )
         if file is None:
             raise web.HTTPNotFound
-        kind = {**_TYPES, ".wasm": "application/wasm"}.get(file.suffix, "application/octet-stream")
+        kind = {**TYPES, ".wasm": "application/wasm"}.get(file.suffix, "application/octet-stream")
         return web.FileResponse(file, headers={"Content-Type": kind})
 
     async def _picture(self, request: web.Request) -> web.FileResponse:
@@ -111,9 +95,6 @@ class Pages:
             f"../{quote(request.match_info.get('study', 'monitor'), safe='')}{'?' if query else ''}{query}"
         )
         return web.Response(status=302, headers={"Location": location})
-
-    async def _static(self, request: web.Request) -> web.Response:
-        return self._file(request, f"static/{request.match_info['path']}")
 
     async def _list(self, _: web.Request) -> web.Response:
         directory, now = self._host.directory, self._host.clock()
@@ -144,20 +125,3 @@ class Pages:
             if self._host.directory
             else web.Response(status=503, text="unavailable\n")
         )
-
-    def _file(self, request: web.Request, path: str, status: int = 200) -> web.Response:
-        if path not in self._files:
-            raise web.HTTPNotFound
-        body = self._files[path]
-        headers = {"ETag": f'"{hashlib.sha256(body).hexdigest()[:16]}"'}
-        if status == 200 and request.headers.get("If-None-Match") == headers["ETag"]:
-            return web.Response(status=304, headers=headers)
-        content_type = _TYPES[Path(path).suffix]
-        return web.Response(
-            status=status, body=body, content_type=content_type, charset="utf-8", headers=headers
-        )
-
-
-async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
-    for name, value in _HEADERS.items():
-        response.headers.setdefault(name, value)

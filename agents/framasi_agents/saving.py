@@ -1,0 +1,63 @@
+"""Writing files that appear whole or not at all, and CSV that a spreadsheet does not run."""
+
+import contextlib
+import csv
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from framasi_games.errors import Mistake
+
+# A spreadsheet may take a cell that starts with one of these for a formula.
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def make_folder(folder: str | os.PathLike[str]) -> Path:
+    try:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Mistake(f"{folder} cannot be used as a folder: {error.strerror}.") from None
+    return Path(folder)
+
+
+@contextlib.contextmanager
+def drafts_of(folder: Path, *names: str) -> Iterator[list[Path]]:
+    """Give a path to write to for each name. Unless that raises, they then replace the folder's files.
+
+    Whatever else is put beside the drafts is removed.
+    """
+    with tempfile.TemporaryDirectory(".part", ".", make_folder(folder)) as scratch:
+        drafts = [Path(scratch, name) for name in names]
+        yield drafts
+        for draft in drafts:
+            with draft.open("r+b") as written:
+                os.fsync(written.fileno())
+        for draft in drafts:
+            draft.replace(folder / draft.name)
+
+
+def write_text(file: Path, text: str) -> Path:
+    with drafts_of(file.parent, file.name) as (draft,):
+        draft.write_text(text, encoding="utf-8", errors="replace", newline="")
+    return file
+
+
+class CsvWriter:
+    """RFC 4180 in UTF-8 with a byte-order mark. `add` writes a row as it is given: see `guarded`."""
+
+    def __init__(self, file: Path, columns: Iterable[str]) -> None:
+        # The codec `utf-8-sig` would run Python for every row.
+        self._stream = file.open("w", encoding="utf-8", errors="replace", newline="")
+        self._stream.write("\ufeff")
+        self.add, self.close = csv.writer(self._stream).writerow, self._stream.close
+        self.add(map(guarded, columns))
+
+
+def guarded(cell: object) -> object:
+    """Put an apostrophe before text that could be taken for a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and cell.startswith(_FORMULA_STARTS, 1) else cell
