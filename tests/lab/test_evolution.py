@@ -7,9 +7,22 @@ import pytest
 
 import framasi
 from framasi_games.errors import Mistake
+from framasi_lab.evolution import running
 from support import framasi_json, read_csv
 
 TFT, DEFECT = "CCDCDCD", "DDDDDDD"
+
+
+def test_a_melee_samples_a_game_that_draws(monkeypatch):
+    @framasi.game(seats=2)
+    def lottery(table):
+        yield table.ask_all(framasi.Choice(["C", "D"]), public=True)
+        table.pay(dict.fromkeys(table.seats, table.draw({0: 0.5, 10: 0.5})))
+
+    monkeypatch.setattr(running, "GENOTYPES", ["CCCCCCC"])  # All 128 would take seconds.
+    keys = {"start": "CCCCCCC", "mutation": 0, "steps": 1, "rounds": 1, "repetitions": 200, "seed": 1}
+    result = framasi.evolve(process="melee", game=lottery, **keys)
+    assert result.describe()["means"]["fitness"] == pytest.approx(5, abs=1)
 
 
 def test_the_melees_instruments_and_fitness():

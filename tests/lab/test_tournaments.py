@@ -71,6 +71,17 @@ def test_every_summary_equals_a_recomputation_from_the_matches(folder, keys):
         assert own["rank"] == 1 + (ranking.score > own.score).sum()
 
 
+def test_the_error_of_a_score_allows_for_the_wins_in_it():
+    result = framasi.tournament(["random", "alternator"], score="wins", rounds=4, repetitions=12, seed=1)
+    points = result.matches.query("strategy != opponent").pivot(
+        index="repetition", columns="strategy", values="points"
+    )
+    won = points["random"] > points["alternator"]
+    assert 0 < won.mean() < 1
+    assert by_name(result, "score")["random"] == pytest.approx(won.mean())
+    assert by_name(result, "score_error")["random"] == pytest.approx(won.sem())
+
+
 def test_a_scores_standard_error_is_its_spread_over_seeds():
     keys = {"noise": 0.1, "rounds": 30, "repetitions": 40, "score": "efficiency - 2*instability"}
     runs = [framasi.tournament(["tit_for_tat", "always_cooperate"], **keys, seed=seed) for seed in range(80)]

@@ -142,9 +142,10 @@ def _melee(setup: _Setup) -> Evolution:
     }
     if keys.rounds is None and keys.continuation is None and keys.length is None:
         own["rounds"] = _MELEE_ROUNDS
-    # With no chance in a match, one play of each pair is exact, and much quicker.
-    certain = keys.noise is None and keys.continuation is None and keys.length is None
-    payoffs = setup.payoffs(setup.engine(**own, **({"repetitions": 1} if certain else {})), certain)
+    engine = setup.engine(**own)
+    # With no chance in a match, one play of each pair is exact, and much quicker. Only a table never draws.
+    certain = bool(engine.duel) and keys.noise is None and keys.continuation is None and keys.length is None
+    payoffs = setup.payoffs(setup.engine(**own, repetitions=1) if certain else engine, certain)
     with setup.progress("Evolving", keys.steps) as advance:
         melee = Melee(keys.steps, keys.mutation, keys.shuffle, keys.survival == "book")
         agents = melee.run(payoffs, agents, rng, recorder, advance)

@@ -67,9 +67,9 @@ class Tally:
         self.cells, self.averages = Ratio(), Ratio()
         self.samples = np.empty((0, plan.ranked))
         self.forfeits = np.zeros(len(plan.entrants), np.intp)
-        self._wins = np.zeros(plan.ranked, np.intp)
         self._group_weights = np.zeros(min(_JACKKNIFE_GROUPS, plan.keys.repetitions))
         self._group_points = np.zeros((len(self._group_weights), schedule.cell_count))
+        self._group_wins = np.zeros((len(self._group_weights), plan.ranked), np.intp)
 
     def add(self, stretch: Stretch) -> None:
         plan, schedule, weights = self._plan, self._schedule, stretch.weights
@@ -84,15 +84,16 @@ class Tally:
             lost = schedule.cells(stretch.forfeited.astype(np.float64))
             _, matches, seats = np.nonzero(stretch.forfeited & schedule.first_seats)
             self.forfeits += np.bincount(schedule.lineups[matches, seats], minlength=len(self.forfeits))
-        self._wins += count_wins(plan, cells, lost)
         count = len(self._group_weights)
         for offset, repetition in enumerate(stretch.repetitions[:count]):
-            self._group_points[repetition % count] += cells[offset::count].sum(axis=0)
-            self._group_weights[repetition % count] += weights[offset::count].sum()
+            group, rows = repetition % count, slice(offset, None, count)
+            self._group_points[group] += cells[rows].sum(axis=0)
+            self._group_weights[group] += weights[rows].sum()
+            self._group_wins[group] += count_wins(plan, cells[rows], lost[rows])
 
     @property
     def wins(self) -> Floats:
-        return self._wins / self._plan.keys.repetitions
+        return np.asarray(self._group_wins.sum(axis=0) / self._plan.keys.repetitions)
 
     def errors(self) -> dict[str, Floats]:
         """Give each measure's standard error. Those that are no means get a jackknife's."""
@@ -101,17 +102,22 @@ class Tally:
         if plan.paired:
             errors["efficiency"] = self.cells.error[: plan.ranked**2 : plan.ranked + 1]
         if count > 1:
-            points, weight = self._group_points.sum(axis=0), self._group_weights.sum()
-            without = [
-                measure(plan, (points - own) / (weight - own_weight), self.wins)
-                for own, own_weight in zip(self._group_points, self._group_weights, strict=True)
-            ]
+            without = [self._measured_without(group) for group in range(count)]
             for name in {"score", "instability"} & without[0].keys():
                 with np.errstate(invalid="ignore"):
                     errors[name] = np.std([each[name] for each in without], axis=0) * np.sqrt(count - 1)
         if plan.keys.score.strip() in ("average", "efficiency"):
             errors["score"] = errors[plan.keys.score.strip()]
         return errors
+
+    def _measured_without(self, group: int) -> dict[str, Floats]:
+        points, weight, wins = (
+            sums.sum(axis=0) - sums[group]
+            for sums in (self._group_points, self._group_weights, self._group_wins)
+        )
+        total = self._plan.keys.repetitions
+        repetitions = total - len(range(group, total, len(self._group_weights)))
+        return measure(self._plan, points / weight, wins / repetitions)
 
 
 class Spool:
