@@ -1,7 +1,11 @@
 """The commands `analyze` and `learn`."""
 
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -9,59 +13,82 @@ from framasi.cli.common import AsJson, aligned, counted, output, progress, yield
 from framasi.cli.records import Out
 from framasi_games.errors import Mistake
 
-SourceArgument = Annotated[
-    str,
-    typer.Argument(
-        metavar="SOURCE", help="A data folder or database URL, or a CSV file or workbook of decisions."
-    ),
-]
-Study = Annotated[
-    str | None,
-    typer.Option(
-        "--study",
-        metavar="STUDY",
-        help="For a record, one of its studies. For a table, the study with its rules.",
-    ),
-]
-Game = Annotated[
-    str | None,
-    typer.Option("--game", metavar="GAME", help="A table's one game: a file, a bundled game or STUDY:NAME."),
-]
-Columns = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--column", metavar="OURS=THEIRS", help="Name a table's column, as in action=pick. Repeatable."
-    ),
-]
-Seat = Annotated[str | None, typer.Option("--seat", metavar="SEAT", help="Take only this seat's decisions.")]
-IncludeBots = Annotated[
-    bool, typer.Option("--include-bots", help="Take bots' decisions as well as people's.")
-]
+if TYPE_CHECKING:
+    from framasi_lab.analysis.topics import Sample
 
 
-def analyze(
-    source: SourceArgument,
-    out: Out,
-    study: Study = None,
-    game: Game = None,
-    column: Columns = None,
-    seat: Seat = None,
-    include_bots: IncludeBots = False,
-    as_json: AsJson = False,
-) -> None:
+@dataclass(frozen=True)
+class _Selection:
+    """The options that say which decisions to take."""
+
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="SOURCE", help="A data folder or database URL, or a CSV file or workbook of decisions."
+        ),
+    ]
+    study: Annotated[
+        str | None,
+        typer.Option(
+            "--study",
+            metavar="STUDY",
+            help="For a record, one of its studies. For a table, the study with its rules.",
+        ),
+    ] = None
+    game: Annotated[
+        str | None,
+        typer.Option(
+            "--game", metavar="GAME", help="A table's one game: a file, a bundled game or STUDY:NAME."
+        ),
+    ] = None
+    column: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--column", metavar="OURS=THEIRS", help="Name a table's column, as in action=pick. Repeatable."
+        ),
+    ] = None
+    seat: Annotated[
+        str | None, typer.Option("--seat", metavar="SEAT", help="Take only this seat's decisions.")
+    ] = None
+    include_bots: Annotated[
+        bool, typer.Option("--include-bots", help="Take bots' decisions as well as people's.")
+    ] = False
+
+    def sample(self, bots_if_alone: bool = False) -> "Sample":
+        from framasi.sources import open_source
+        from framasi_lab.analysis.topics import take_sample
+
+        opened = open_source(self.source, self.study, self.game, self.column or [])
+        if only_bots := bots_if_alone and set(opened.decisions["agent"]) == {"bot"}:
+            opened.notes.append("No person has played here, so these are the bots.")
+        return take_sample(opened, self.include_bots or only_bots, self.seat)
+
+
+def _selecting(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer has no groups of options, so it is shown the fields of `_Selection` for the first parameter."""
+    shared = inspect.signature(_Selection).parameters
+    _, *own = inspect.signature(command).parameters.values()
+
+    @functools.wraps(command)
+    def run(**options: Any) -> None:
+        selection = _Selection(**{name: options.pop(name) for name in shared})
+        command(selection, **options)
+
+    parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in (*shared.values(), *own)]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    return run
+
+
+@_selecting
+def analyze(selection: _Selection, out: Out, as_json: AsJson = False) -> None:
     """Write a report on how people played, and its tables."""
-    from framasi.sources import open_source
     from framasi_agents.saving import make_folder
     from framasi_lab.analysis.report import write_report
-    from framasi_lab.analysis.topics import take_sample
 
     yield_to_servers()
     with output(as_json) as report:
         with progress("Analysing", 2) as advance:
-            opened = open_source(source, study, game, column or [])
-            if only_bots := set(opened.decisions["agent"]) == {"bot"}:
-                opened.notes.append("No person has played here, so these are the bots.")
-            sample = take_sample(opened, include_bots or only_bots, seat)
+            sample = selection.sample(bots_if_alone=True)
             advance()
             summary = write_report(sample, make_folder(out))
         page = out / "report.html"
@@ -69,29 +96,24 @@ def analyze(
         report({"report": str(page), **summary._asdict()}, [*lines, f"The report is {page}"])
 
 
+@_selecting
 def learn(
-    source: SourceArgument,
+    selection: _Selection,
     out: Annotated[Path, typer.Option("--out", metavar="FILE", help="The model's file, such as model.json.")],
-    study: Study = None,
-    game: Game = None,
-    column: Columns = None,
-    seat: Seat = None,
-    include_bots: IncludeBots = False,
     as_json: AsJson = False,
 ) -> None:
     """Fit a model of how people play, for `mimic` and `predictor`."""
-    from framasi.sources import open_source
     from framasi_agents.saving import write_text
     from framasi_lab.analysis import learning
-    from framasi_lab.analysis.topics import take_sample
 
     if out.is_dir() or out.suffix.lower() != ".json":
         raise Mistake(
             f"--out must name a .json file, such as {out / 'model.json' if out.is_dir() else 'model.json'}."
         )
+    yield_to_servers()
     with output(as_json) as report:
         with progress("Learning", learning.FOLDS + 1) as advance:
-            sample = take_sample(open_source(source, study, game, column or []), include_bots, seat)
+            sample = selection.sample()
             learned = learning.learn(sample, advance)
         write_text(out, learned.model.model_dump_json(indent=1) + "\n")
         games = list(dict.fromkeys(role.game for role in learned.model.roles))
@@ -114,9 +136,9 @@ def learn(
             "games": games,
             "unit": learned.unit,
             "held_out": {name: score._asdict() for name, score in learned.scores.items()},
-            "notes": sample.source.notes,
+            "notes": sample.notes,
         }
-        report(document, [*lines, *sample.source.notes, f"Play it as mimic({out}) or predictor({out})."])
+        report(document, [*lines, *sample.notes, f"Play it as mimic({out}) or predictor({out})."])
 
 
 COMMANDS = (analyze, learn)

@@ -130,3 +130,10 @@ def test_a_mistake_is_one_line_and_writes_nothing(tmp_path):
     result = framasi("analyze", "nowhere.csv", "--out", "report", status=2, cwd=tmp_path)
     assert result.stderr == "Error: there is no file or folder nowhere.csv.\n"
     assert list(tmp_path.iterdir()) == []
+
+
+def test_the_advice_to_name_a_seat_ends_once_one_is_named(tmp_path):
+    data = "participant,round,action\nann,1,rock\nbob,1,paper\n"
+    (advice,) = read(tmp_path / "table.csv", data).notes
+    assert "name it with --seat" in advice
+    assert read(tmp_path / "table.csv", seat="a").notes == []

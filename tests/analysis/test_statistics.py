@@ -7,6 +7,7 @@ import pytest
 
 from framasi_lab.analysis.comparisons import comparisons
 from framasi_lab.analysis.distributions import distributions
+from framasi_lab.analysis.findings import findings
 from framasi_lab.analysis.patterns import patterns, tuples
 from framasi_lab.analysis.reactions import reactions
 from framasi_lab.analysis.results import Results
@@ -158,3 +159,34 @@ def test_seats_that_differ_have_their_own_equilibria(tmp_path):
 def test_holms_correction():
     adjusted = holm(np.array([0.01, np.nan, 0.04, 0.03, 0.005]))
     assert adjusted == pytest.approx([0.03, np.nan, 0.06, 0.06, 0.02], nan_ok=True)
+
+
+@pytest.mark.parametrize(
+    ("table", "row", "said"),
+    [
+        ("reactions", 1, "made the move of two rounds before"),
+        ("reactions", 2, "made the move of three rounds before"),
+        ("patterns", 1, "some patterns of four moves"),
+        ("tuples", 0, "some tuples recur"),
+    ],
+)
+def test_whatever_is_found_on_the_order_of_moves_is_said(tmp_path, table, row, said):
+    results = Results.of(rps_sample(tmp_path, pairs(4, 10)))
+    assert findings(results, "people")[1:] == ["No test shows that a move depends on the rounds before it."]
+    getattr(results, table).loc[row, "p_adjusted"] = 0.01
+    (finding,) = findings(results, "people")[1:]
+    assert said in finding
+
+
+def test_a_treatment_named_all_is_not_taken_for_everyone(tmp_path):
+    rows = pairs(1, 1, lambda *_: "C", treatment="all") + pairs(
+        3, 1, lambda *_: "D", start=1, treatment="none"
+    )
+    results = results_of(write_rows(tmp_path / "table.csv", rows), game="prisoners_dilemma")
+    assert row_of(results.course, measure="cooperation", group="all", by="treatment")["mean"] == 1
+    assert "In prisoners_dilemma, 25.0% of the choices were to cooperate." in findings(results, "people")
+
+
+def test_the_ranking_names_every_treatment_that_a_person_played_under(tmp_path):
+    rows = pairs(1, 2, treatment="low", block=1) + pairs(1, 2, treatment="high", block=2)
+    assert set(Results.of(rps_sample(tmp_path, rows)).ranking["treatment"]) == {"low, high"}

@@ -1,5 +1,6 @@
 """The report's plots: a small panel for each game."""
 
+import textwrap
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
@@ -9,12 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from framasi_lab.reports.plots import ACCENT, COLOURS, INK, QUIET, SOFT, _figure, _narrow, _short
+from framasi_lab.reports.plots import ACCENT, COLOURS, INK, QUIET, SOFT, is_narrow, new_figure, short
 
 # The tables have what the plots leave out.
 MOST_PANELS = 12
 MOST_ROWS = 15
-MOST_LINES = 60
+MOST_BALANCES = 60
 
 Style: TypeAlias = dict[str, Any]
 Panel: TypeAlias = tuple[str, pd.DataFrame]
@@ -23,32 +24,27 @@ Panel: TypeAlias = tuple[str, pd.DataFrame]
 def panels(each: Sequence[Panel], draw: Callable[[Axes, pd.DataFrame], None], inches: float) -> Figure:
     """`inches` is a panel's height. One legend serves all."""
     each = each[:MOST_PANELS]
-    across = 1 if _narrow.get() else {4: 2, 7: 4, 8: 4}.get(len(each), min(3, len(each)))
+    across = 1 if is_narrow() else {4: 2, 7: 4, 8: 4}.get(len(each), min(3, len(each)))
     down = -(-len(each) // across)
-    with _figure(down * inches + 0.35) as (figure, unused):
+    with new_figure(down * inches + 0.35) as (figure, unused):
         unused.remove()
         figure.set_layout_engine("constrained", h_pad=0.08, w_pad=0.06)
         named: dict[str, Any] = {}
         for number, (title, rows) in enumerate(each, 1):
             axes = figure.add_subplot(down, across, number)
-            axes.set_title(
-                _short(title, 90 // across if across > 1 else 44),
-                loc="left",
-                fontsize="medium",
-                fontweight="bold",
-            )
+            axes.set_title(_wrapped(title, across), loc="left", fontsize="medium", fontweight="bold")
             axes.tick_params(labelsize="small", length=0)
             draw(axes, rows)
             named |= {label: handle for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)}
         if len(named) > 1:
-            labels = [_short(label.strip()) for label in named]
-            figure.legend(named.values(), labels, loc="outside upper left", ncols=2 if _narrow.get() else 5)
+            labels = [short(label.strip()) for label in named]
+            figure.legend(named.values(), labels, loc="outside upper left", ncols=2 if is_narrow() else 5)
     return figure
 
 
 def colours(groups: Sequence[str]) -> dict[str, str]:
-    """`all` has the accent. Groups beyond the colours are not drawn."""
-    return dict(zip(dict.fromkeys(["all", *groups]), COLOURS, strict=False))
+    """The accent is kept for everyone together. Groups beyond the colours are not drawn."""
+    return dict(zip(dict.fromkeys(groups), COLOURS[1:], strict=False))
 
 
 def shares(axes: Axes, rows: pd.DataFrame, colour_of: dict[str, str]) -> None:
@@ -109,14 +105,13 @@ def histogram(axes: Axes, rows: pd.DataFrame, colour_of: dict[str, str], label: 
 
 
 def over_rounds(axes: Axes, rows: pd.DataFrame, colour_of: dict[str, str]) -> None:
-    groups = dict(list(rows.groupby("group", sort=False)))
-    for name, part in groups.items() if len(groups) > 2 else [("all", groups["all"])]:
-        if name in colour_of:
-            pooled = name == "all" and len(groups) > 2
-            style: Style = {"color": QUIET, "ls": ":"} if pooled else {"color": colour_of[name]}
-            label = "everyone" if name == "all" else f" {name}"
-            marker = "o" if len(part) <= 15 else ""
-            axes.plot(part["round"], part["mean"], marker=marker, ms=3, lw=1.4, label=label, **style)
+    split = _split(rows)
+    pooled: Style = {"color": QUIET, "ls": ":"} if split else {"color": ACCENT}
+    lines = [("everyone", rows[rows["by"] == ""], pooled)]
+    lines += [(f" {name}", part, {"color": colour_of[name]}) for name, part in split if name in colour_of]
+    for label, part, style in lines:
+        marker = "o" if len(part) <= 15 else ""
+        axes.plot(part["round"], part["mean"], marker=marker, ms=3, lw=1.4, label=label, **style)
     if rows["measure"].iloc[0] not in ("mean", "payoff"):
         axes.set_ylim(-0.03, 1.03)
         axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
@@ -127,9 +122,9 @@ def over_rounds(axes: Axes, rows: pd.DataFrame, colour_of: dict[str, str]) -> No
 
 def balances(axes: Axes, rounds: pd.DataFrame, ranked: Sequence[str]) -> None:
     """A line for each participant, or for an even spread of them. The first and the last stand out."""
-    picked = dict.fromkeys(np.linspace(0, len(ranked) - 1, MOST_LINES).round().astype(int).tolist())
+    picked = dict.fromkeys(np.linspace(0, len(ranked) - 1, MOST_BALANCES).round().astype(int).tolist())
     by_participant = rounds.groupby("participant")["payoff"]
-    for at in reversed(picked):
+    for at in picked:
         points = np.cumsum([0, *by_participant.get_group(ranked[at])])
         style: Style = {"color": SOFT, "lw": 0.9}
         if at in (0, len(ranked) - 1):
@@ -142,6 +137,12 @@ def balances(axes: Axes, rounds: pd.DataFrame, ranked: Sequence[str]) -> None:
     axes.grid(axis="y")
 
 
+def _wrapped(title: str, across: int) -> str:
+    width = 84 // across if across > 1 else 40
+    lines = textwrap.wrap(short(title, 4 * width), width, max_lines=3, placeholder="…")
+    return "\n".join(lines)
+
+
 def _split(rows: pd.DataFrame) -> list[Panel]:
     """Give the devices and the treatments, where there are several."""
     several = rows.groupby("by")["group"].transform("nunique") > 1
@@ -149,7 +150,7 @@ def _split(rows: pd.DataFrame) -> list[Panel]:
 
 
 def _name_rows(axes: Axes, names: list[str]) -> np.ndarray:
-    axes.set_yticks(range(len(names)), [_short(name, 18) for name in names])
+    axes.set_yticks(range(len(names)), [short(name, 18) for name in names])
     axes.set_ylim(len(names) - 0.4, -0.6)
     return np.arange(len(names))
 

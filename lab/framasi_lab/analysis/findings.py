@@ -13,6 +13,8 @@ MOST_NAMED = 7
 _DIFFERING = {"shares": "choices", "mean": "choices", "payoff": "points", "response_ms": "response times"}
 _DOING = {
     "repeat": "repeated their last move",
+    "repeat_2_back": "made the move of two rounds before",
+    "repeat_3_back": "made the move of three rounds before",
     "win_stay": "kept their move after a win",
     "lose_shift": "changed their move after a loss",
     "copy": "copied the opponent's last move",
@@ -35,9 +37,9 @@ def _found(table: pd.DataFrame) -> pd.DataFrame:
 
 def _names(table: pd.DataFrame) -> str:
     names = [name for name, _ in by_topic(table)]
-    *others, last = [f"({name})" if "," in name and len(names) > 1 else name for name in names]
+    *others, last = names
     if len(names) > MOST_NAMED:
-        return listing([*others, last], MOST_NAMED)
+        return listing(names, MOST_NAMED)
     return f"{listing(others)} and {last}" if others else last
 
 
@@ -63,7 +65,7 @@ def _on_numbers(results: Results) -> Iterator[str]:
     for row in results.numbers[results.numbers["by"] == ""].head(3).itertuples():
         yield f"In {label(row)}, the mean was {amount(row.mean)} and the median {amount(row.median)}."
     course = results.course
-    for name, rows in by_topic(course[(course["measure"] == "cooperation") & (course["group"] == "all")])[:3]:
+    for name, rows in by_topic(course[(course["measure"] == "cooperation") & (course["by"] == "")])[:3]:
         share = (rows["mean"] * rows["count"]).sum() / rows["count"].sum()
         first = f", and {percent(rows['mean'].iloc[0])} in the first round" if len(rows) > 1 else ""
         yield f"In {name}, {percent(share)} of the choices were to cooperate{first}."
@@ -85,7 +87,9 @@ def _on_order(results: Results, who: str) -> Iterator[str]:
     if len(shapes := _found(results.patterns)):
         where = _names(shapes)
         yield f"In {where}, some patterns of four moves are too common or too rare for chance.{_care(shapes)}"
-    elif found.empty and results.reactions["p_value"].notna().any():
+    if len(tuples := _found(results.tuples)):
+        yield f"In {_names(tuples)}, some tuples recur among more {who} than the actions' shares explain."
+    if found.empty and shapes.empty and tuples.empty and results.reactions["p_value"].notna().any():
         yield "No test shows that a move depends on the rounds before it."
 
 

@@ -1,6 +1,6 @@
 """Someone else's table with a row for each decision, or our own export, as a source."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from framasi_games.errors import Mistake, listing, suggest
 from framasi_games.games import name_seats
 from framasi_lab.analysis.cells import NOTHING, Cells, as_number, folded
 from framasi_lab.analysis.columns import read_columns
-from framasi_lab.analysis.source import DECISIONS, ROUNDS, Rules, Source, options_in
+from framasi_lab.analysis.source import DECISIONS, ROUNDS, UNNAMED_GAME, Rules, Source, options_in
 from framasi_lab.analysis.topics import MOST_OPTIONS, partner_values
 
 _YES, _NO = ("1", "true", "yes", "y", "t", "wahr"), ("0", "false", "no", "n", "f", "falsch")
@@ -56,28 +56,33 @@ def read_table(file: Path, given: Mapping[str, str], rulebook: Rulebook | None) 
         if column
         else "human"
     )
-    rows["response_ms"] = cells.numbers("response_ms")
-    times = rows["response_ms"][rows["response_ms"] > 0]
-    if len(times) and times.median() < 30 and "ms" not in cells.names["response_ms"].lower():
-        rows["response_ms"] *= 1000
-        notes.append(
-            f"The times in `{cells.names['response_ms']}` are so small that they were read as seconds."
-        )
+    rows["response_ms"] = _response_ms(cells, notes)
     rows["payoff"] = cells.numbers("payoff") if "payoff" in cells else _payoffs(rows, rules)
+    notes += _assumptions(cells, rows, rulebook)
+    paid = rows[rows["payoff"].notna()].groupby(list(ROUNDS[:-1]), sort=False, as_index=False)["payoff"].sum()
+    decisions = rows[list(DECISIONS)].reset_index(drop=True)
+    return Source(file.stem, decisions, paid, rules, notes, names_bots=bool(column))
+
+
+def _response_ms(cells: Cells, notes: list[str]) -> pd.Series:
+    times, name = cells.numbers("response_ms"), cells.names.get("response_ms", "")
+    if (times > 0).any() and times[times > 0].median() < 30 and "ms" not in name.lower():
+        notes.append(f"The times in `{name}` are so small that they were read as seconds.")
+        return times * 1000
+    return times
+
+
+def _assumptions(cells: Cells, rows: pd.DataFrame, rulebook: Rulebook | None) -> Iterator[str]:
     renamed = [f"`{theirs}` as `{ours}`" for ours, theirs in cells.names.items() if folded(theirs) != ours]
-    notes += [f"Columns were read so: {', '.join(renamed)}."] if renamed else []
-    notes += (
-        [] if column else ["No column says who is a bot. If one seat holds the people, name it with --seat."]
-    )
-    notes += [] if "round" in cells else ["No column gives the round, so the rows' order does."]
-    notes += [] if rulebook else ["No rules were given, so there is no equilibrium. Add --game or --study."]
+    if renamed:
+        yield f"Columns were read so: {', '.join(renamed)}."
+    if "round" not in cells:
+        yield "No column gives the round, so the rows' order does."
+    if not rulebook:
+        yield "No rules were given, so there is no equilibrium. Add --game or --study."
     if rows["world"].nunique() > 2 and rows["participant"].nunique() == 2:
         name = cells.names["participant"]
-        notes.append(
-            f"The same two played in every world. If `{name}` is the seat, add --column seat={name}."
-        )
-    paid = rows[rows["payoff"].notna()].groupby(list(ROUNDS[:-1]), sort=False, as_index=False)["payoff"].sum()
-    return Source(file.stem, rows[list(DECISIONS)].reset_index(drop=True), paid, rules, notes)
+        yield f"The same two played in every world. If `{name}` is the seat, add --column seat={name}."
 
 
 def _keep_what_is_asked_for(cells: Cells, rulebook: Rulebook | None) -> None:
@@ -114,7 +119,7 @@ def _games(cells: Cells, rulebook: Rulebook | None) -> pd.Series:
                 f"{cells.file} has no column for the game, and the study has several. "
                 "Name it with --column game=NAME, or give the one game with --game STUDY:NAME."
             )
-        return cells.text("game", rulebook.games[0] if rulebook else "game")
+        return cells.text("game", rulebook.games[0] if rulebook else UNNAMED_GAME)
     names = cells.filled("game")
     if not rulebook or (not rulebook.study and names.nunique() <= 1):
         return names

@@ -47,12 +47,11 @@ def course(sample: Sample) -> pd.DataFrame:
     rows = []
     for key, measure, played, values in _followed(sample):
         played = played.assign(value=values, period=_periods(played), device="")
-        for _, group, part in subgroups(played):
+        for by, group, part in subgroups(played):
             means = part.groupby("period")["value"].agg(["size", "mean"])
-            rows += [(*key, measure, group, *line) for line in means.itertuples()]
-    return pd.DataFrame(
-        rows, columns=["game", "seat", "question", "measure", "group", "round", "count", "mean"]
-    )
+            rows += [(*key, measure, group, *line, by) for line in means.itertuples()]
+    columns = "game seat question measure group round count mean by"
+    return pd.DataFrame(rows, columns=columns.split())
 
 
 def _followed(sample: Sample) -> Iterator[tuple[tuple[str, ...], str, pd.DataFrame, pd.Series]]:
@@ -95,7 +94,7 @@ def ranking(sample: Sample) -> pd.DataFrame:
     paid, asked = sample.rounds.groupby("participant"), turns(sample.rows)
     table = paid.agg(
         agent=("agent", "first"),
-        treatment=("treatment", "first"),
+        treatment=("treatment", lambda names: ", ".join(filter(None, names.unique()))),
         rounds=("payoff", "size"),
         points=("payoff", "sum"),
     )

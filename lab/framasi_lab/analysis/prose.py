@@ -1,14 +1,12 @@
-"""The report's words for figures, and its pieces of text. Every string given here stays text."""
+"""The report's words for figures."""
 
-from collections.abc import Iterable
-from html import escape
 from typing import Any
 
 import pandas as pd
 
 from framasi_lab.analysis.testing import LEVEL
 from framasi_lab.analysis.topics import label_of
-from framasi_lab.reports.page import Html
+from framasi_lab.reports.page import Html, remark
 
 REACTIONS = {
     "repeat": "repeat",
@@ -26,23 +24,6 @@ MEASURES = {
 }
 _WEAKER = {"person": " \N{DAGGER}", "decision": " \N{DOUBLE DAGGER}"}
 _NOTHING = "\N{EN DASH}"
-
-
-def paragraph(text: str, kind: str = "") -> Html:
-    return Html(f'<p class="{kind}">{escape(text)}</p>')
-
-
-def how_to_read(text: str) -> Html:
-    return Html(f'<p class="quiet"><strong>How to read it.</strong> {escape(text)}</p>')
-
-
-def bullets(lines: Iterable[str]) -> Html:
-    items = "".join(f"<li>{escape(line)}</li>" for line in lines)
-    return Html(f'<ul style="display: grid; gap: 0.4rem; padding-left: 1.2rem">{items}</ul>')
-
-
-def folded(summary: str, inside: Html) -> Html:
-    return Html(f"<details><summary>{escape(summary)}</summary>{inside}</details>")
 
 
 def label(row: Any) -> str:
@@ -75,7 +56,7 @@ def corrected(row: Any) -> str:
 
 
 def verdict(row: Any) -> str:
-    return "not tested" if pd.isna(row.p_adjusted) else "shown" if row.p_adjusted < LEVEL else "not shown"
+    return "not tested" if pd.isna(row.p_adjusted) else "found" if row.p_adjusted < LEVEL else "not found"
 
 
 def marks(table: pd.DataFrame) -> list[Html]:
@@ -86,7 +67,7 @@ def marks(table: pd.DataFrame) -> list[Html]:
         for unit in _WEAKER
         if unit in units
     ]
-    return [paragraph(" ".join([*said, "Read it with care."]), "quiet")] if said else []
+    return [remark(" ".join([*said, "Read it with care."]))] if said else []
 
 
 def counted(number: int, one: str, many: str = "") -> str:

@@ -8,11 +8,11 @@ import pandas as pd
 from framasi_agents.saving import write_text
 from framasi_lab.analysis.findings import findings
 from framasi_lab.analysis.measures import turns
-from framasi_lab.analysis.prose import bullets, counted
+from framasi_lab.analysis.prose import counted
 from framasi_lab.analysis.results import Results
 from framasi_lab.analysis.sections import Sections
 from framasi_lab.analysis.topics import Sample
-from framasi_lab.reports.page import document, section
+from framasi_lab.reports.page import bullets, document, section
 
 _METHOD = (
     "Only what was chosen counts. A move that a timeout or a stand-in made is no one's choice, and no run "
@@ -20,7 +20,7 @@ _METHOD = (
     "People who met, directly or through others, form one independent group. A difference must show both "
     "among the decisions and among these groups, whose spread is found by leaving each out in turn.",
     "A p-value is the chance of so large a difference if there were none. It is corrected for the number "
-    "of tests of its kind, and below 0.05 it counts as a difference. One that is not shown may still exist.",
+    "of tests of its kind, and below 0.05 it counts as a difference. One that is not found may still exist.",
     "With many equilibria, play is tested against the nearest. One choice of an action that none of them "
     "plays refutes them all.",
     "The shares, patterns and tuples follow Tagiew (2009), Towards a framework for management of strategic "
@@ -65,7 +65,7 @@ def _summary(sample: Sample, results: Results) -> Summary:
     one, many = ("participant", "participants") if sample.with_bots else ("person", "people")
     games = counted(sample.rows["game"].nunique(), "game")
     lead = f"{counted(count, one, many)} made {counted(chosen, 'choice')} in {games}."
-    notes = list(sample.source.notes)
+    notes = sample.notes
     if sample.rows.empty:
         lead = f"No {one} has made a decision yet. The report fills as people play."
     if sample.left_out:

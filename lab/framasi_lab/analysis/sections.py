@@ -16,7 +16,6 @@ from framasi_lab.analysis.prose import (
     amount,
     by_topic,
     corrected,
-    folded,
     label,
     marks,
     percent,
@@ -26,10 +25,15 @@ from framasi_lab.analysis.prose import (
 from framasi_lab.analysis.results import Results
 from framasi_lab.analysis.testing import LEVEL
 from framasi_lab.analysis.topics import Sample
-from framasi_lab.reports.page import Cell, Html, section
+from framasi_lab.reports.page import Cell, Html, details, section
 
 MOST_RANKED = 10
 MOST_TUPLES = 3
+
+_EQUILIBRIUM = (
+    "In an equilibrium, no one gains by changing their own play. These are the equilibria of one round: "
+    "repeated play may have others."
+)
 
 
 class Sections:
@@ -83,10 +87,10 @@ class Sections:
         columns = ["Game", "Group", "Action", "Count", "Share", "Equilibrium", "Corrected p"]
         yield section(
             "What was chosen",
-            "In an equilibrium, no one gains by changing their own play." if len(tests) else "",
+            _EQUILIBRIUM if len(tests) else "",
             *plot(each, draw, 0.75 + 0.27 * most, "The share of each action", reading),
             *parts,
-            folded("Every share", lines_of(columns, rows, line)),
+            details("Every share", lines_of(columns, rows, line)),
         )
 
     def _numbers(self) -> Iterator[Html]:
@@ -173,7 +177,7 @@ class Sections:
             "Win-stay is keeping a move after a win, and lose-shift changing it after a loss. In a matrix, "
             "a win is more than the mean of one's own table.",
             *plot(each, charts.against_chance, 2.1, "Each reaction's rate, against chance", reading),
-            folded("Every rate", lines_of(columns, rows, line)),
+            details("Every rate", lines_of(columns, rows, line)),
             *marks(rows),
         )
 
@@ -208,7 +212,7 @@ class Sections:
             "Letters stand for different actions: rock, paper, paper, rock is ABBA. Its bridges count the "
             "repeats over no move, one move and two.",
             *plot(each, charts.against_chance, height, "Each pattern's share, against chance", reading),
-            folded("Every pattern", lines_of(columns, rows, line)),
+            details("Every pattern", lines_of(columns, rows, line)),
             *marks(rows),
         )
 
@@ -265,7 +269,7 @@ class Sections:
         lines = lines_of(columns, rows, line)
         if len(rows):
             heading = "Response times and missed moves" if len(timed) else "Missed moves"
-            yield section(heading, "", *parts, folded("By game", lines) if len(rows) > 8 else lines)
+            yield section(heading, "", *parts, details("By game", lines) if len(rows) > 8 else lines)
 
     def _ranking(self) -> Iterator[Html]:
         rows = self._results.ranking
@@ -278,7 +282,7 @@ class Sections:
 
         columns = ["Rank", "Participant", *["Treatment"] * treated, "Rounds", "Points", "A round", "Missed"]
         rest = (
-            [folded("The others", lines_of(columns, rows[MOST_RANKED:], line))]
+            [details("The others", lines_of(columns, rows[MOST_RANKED:], line))]
             if len(rows) > MOST_RANKED
             else []
         )

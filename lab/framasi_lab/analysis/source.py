@@ -8,6 +8,8 @@ import pandas as pd
 
 Rules: TypeAlias = Mapping[str, Any]
 
+# The one game of a table that names none.
+UNNAMED_GAME = "game"
 WHERE = ("treatment", "world", "block", "game", "round", "seat", "participant", "agent")
 # Of `decisions`. `rules` is a position in `Source.rules`, or -1. `kind` is `choice`, `number` or `other`.
 DECISIONS = (
@@ -30,6 +32,8 @@ class Source:
     notes: list[str] = field(default_factory=list)
     # By participant, the name that a bot gave its strategy.
     strategies: dict[str, str] = field(default_factory=dict)
+    # If not, everyone is taken for a person.
+    names_bots: bool = True
 
 
 def options_in(rules: Rules, seat: str) -> list[str] | None:

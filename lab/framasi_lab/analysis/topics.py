@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import connected_components
 
 from framasi_agents.strategies.machines import Role
 from framasi_games.errors import Mistake, suggest
-from framasi_lab.analysis.source import Rules, Source, options_in
+from framasi_lab.analysis.source import UNNAMED_GAME, Rules, Source, options_in
 
 # Where no rules list the options, a question with more answers than this is taken for free text.
 MOST_OPTIONS = 30
@@ -65,14 +65,24 @@ class Sample:
     rounds: pd.DataFrame
     topics: list[Topic]
     with_bots: bool
+    seat: str | None
 
     @property
     def left_out(self) -> int:
         return len(self.source.decisions) - len(self.rows)
 
+    @property
+    def notes(self) -> list[str]:
+        if self.source.names_bots or self.seat is not None:
+            return list(self.source.notes)
+        advice = "No column says who is a bot. If one seat holds the people, name it with --seat."
+        return [*self.source.notes, advice]
+
 
 def label_of(game: str, seat: str, question: str) -> str:
-    return ", ".join(filter(None, [game or "all games", seat and f"seat {seat}", question]))
+    name = {"": "all games", UNNAMED_GAME: "the game"}.get(game, game)
+    details = ", ".join(filter(None, [seat and f"seat {seat}", question]))
+    return f"{name} ({details})" if details else name
 
 
 def subgroups(rows: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
@@ -111,7 +121,7 @@ def take_sample(source: Source, with_bots: bool = False, seat: str | None = None
         rows, rounds = rows[rows["seat"] == seat], rounds[rounds["seat"] == seat]
     groups = _groups(pd.concat([frame[["participant", "world"]] for frame in (rows, rounds)]))
     rows, rounds = (frame.assign(group=frame["participant"].map(groups)) for frame in (rows, rounds))
-    return Sample(source, rows, rounds, list(_topics(rows, source.rules)), with_bots)
+    return Sample(source, rows, rounds, list(_topics(rows, source.rules)), with_bots, seat)
 
 
 def _groups(seatings: pd.DataFrame) -> dict[str, int]:

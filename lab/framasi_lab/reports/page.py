@@ -1,6 +1,7 @@
 """A report as one HTML file, which needs no script and no network. Every string given here stays text."""
 
 import base64
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from pathlib import Path
@@ -15,6 +16,10 @@ Html = NewType("Html", str)
 Cell: TypeAlias = str | int | float | tuple[float | None, float | None] | None
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+
+
+class Numeral(str):
+    """A figure that is already in words. A table sets it as a number."""
 
 
 def document(title: str, lead: str, facts: Mapping[str, str], sections: Iterable[Html]) -> str:
@@ -39,7 +44,7 @@ def document(title: str, lead: str, facts: Mapping[str, str], sections: Iterable
 
 
 def section(heading: str, introduction: str, *parts: Html) -> Html:
-    told = f'<p class="quiet">{escape(introduction)}</p>' if introduction else ""
+    told = remark(introduction) if introduction else ""
     return Html(f"<section><h2>{escape(heading)}</h2>{told}{''.join(parts)}</section>\n")
 
 
@@ -47,9 +52,7 @@ def table(columns: Sequence[str], rows: Sequence[Sequence[Cell]]) -> Html:
     """Columns of numbers are set to the right, and empty ones left out. A wide table scrolls in the page."""
     filled = [at for at in range(len(columns)) if any(row[at] is not None for row in rows)]
     columns, rows = [columns[at] for at in filled], [[row[at] for at in filled] for row in rows]
-    kinds = [
-        "text" if any(isinstance(row[at], str) for row in rows) else "number" for at in range(len(columns))
-    ]
+    kinds = ["text" if any(_is_text(row[at]) for row in rows) else "number" for at in range(len(columns))]
     head = "".join(
         f'<th class="{kind}">{escape(name)}</th>' for kind, name in zip(kinds, columns, strict=True)
     )
@@ -75,10 +78,27 @@ def glossary(meanings: Mapping[str, str]) -> Html:
     return _pairs(meanings, "glossary")
 
 
-def details(summary: str, verbatim: str) -> Html:
-    return Html(
-        f'<details><summary>{escape(summary)}</summary><pre tabindex="0">{escape(verbatim)}</pre></details>'
-    )
+def remark(text: str, lead: str = "") -> Html:
+    strong = f"<strong>{escape(lead)}</strong> " if lead else ""
+    return Html(f'<p class="quiet">{strong}{escape(text)}</p>')
+
+
+def bullets(lines: Iterable[str]) -> Html:
+    """What stands between backticks is set as code."""
+    items = (re.sub("`([^`]*)`", r"<code>\1</code>", escape(line)) for line in lines)
+    return Html(f"<ul>{''.join(f'<li>{item}</li>' for item in items)}</ul>")
+
+
+def verbatim(text: str) -> Html:
+    return Html(f'<pre tabindex="0">{escape(text)}</pre>')
+
+
+def details(summary: str, inside: Html) -> Html:
+    return Html(f"<details><summary>{escape(summary)}</summary>{inside}</details>")
+
+
+def _is_text(value: Cell) -> bool:
+    return isinstance(value, str) and not isinstance(value, Numeral)
 
 
 def _pairs(pairs: Mapping[str, str], kind: str) -> Html:

@@ -60,6 +60,10 @@ def for_phones() -> Iterator[None]:
         _narrow.reset(token)
 
 
+def is_narrow() -> bool:
+    return _narrow.get()
+
+
 def as_svg(figure: Figure) -> str:
     stream = io.StringIO()
     with mpl.rc_context(_STYLE), warnings.catch_warnings():
@@ -93,16 +97,16 @@ def distributions(samples: Mapping[str, Floats], label: str) -> Figure:
 
 def heat_map(values: Floats, rows: Sequence[str], columns: Sequence[str], label: str) -> Figure:
     """Cells carry their number while it fits. Many names make the text small, and very many are left out."""
-    count, narrow = max(len(rows), len(columns)), _narrow.get()
+    count, narrow = max(len(rows), len(columns)), is_narrow()
     cell = min(0.5, (2.2 if narrow else 6.2) / count)
     size = min(8 if narrow else 10, cell * 62)
-    margin = 0.4 + 0.0085 * size * max(len(_short(name)) for name in columns)
-    with _figure(cell * len(rows) + margin + 0.8) as (figure, axes):
+    margin = 0.4 + 0.0085 * size * max(len(short(name)) for name in columns)
+    with new_figure(cell * len(rows) + margin + 0.8) as (figure, axes):
         colours = LinearSegmentedColormap.from_list("framasi", ["#fbfaf6", SOFT, ACCENT, "#171a55"])
         image = axes.imshow(values, cmap=colours, aspect="auto", interpolation="none")
         if size >= 2:
-            axes.set_xticks(range(len(columns)), list(map(_short, columns)), rotation=90, fontsize=size)
-            axes.set_yticks(range(len(rows)), list(map(_short, rows)), fontsize=size)
+            axes.set_xticks(range(len(columns)), list(map(short, columns)), rotation=90, fontsize=size)
+            axes.set_yticks(range(len(rows)), list(map(short, rows)), fontsize=size)
         axes.xaxis.tick_top()
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
@@ -119,8 +123,8 @@ def lines(
     x: Any, series: Mapping[str, Any], x_label: str, y_label: str, errors: Mapping[str, Any] | None = None
 ) -> Figure:
     """`errors` draws a band on each side of a line."""
-    per_row = 1 if _narrow.get() and max(map(len, series)) > 14 else 2 if _narrow.get() else 4
-    with _figure((2.6 if _narrow.get() else 3.4) + 0.22 * -(-len(series) // per_row)) as (figure, axes):
+    per_row = 1 if is_narrow() and max(map(len, series)) > 14 else 2 if is_narrow() else 4
+    with new_figure((2.6 if is_narrow() else 3.4) + 0.22 * -(-len(series) // per_row)) as (figure, axes):
         drawn = []
         for index, (name, values) in enumerate(series.items()):
             dashes, colour = divmod(index, len(COLOURS))
@@ -133,30 +137,31 @@ def lines(
         axes.grid(axis="y")
         if len(series) > 1:
             figure.legend(
-                drawn, [_short(name, 36) for name in series], loc="outside lower center", ncols=per_row
+                drawn, [short(name, 36) for name in series], loc="outside lower center", ncols=per_row
             )
     return figure
 
 
 @contextlib.contextmanager
-def _figure(height_inches: float) -> Iterator[tuple[Figure, Axes]]:
-    with mpl.rc_context({**_STYLE, "font.size": 8.5 if _narrow.get() else 10}):
-        figure = Plot((NARROW_INCHES if _narrow.get() else WIDE_INCHES, height_inches), layout="constrained")
+def new_figure(height_inches: float) -> Iterator[tuple[Figure, Axes]]:
+    with mpl.rc_context({**_STYLE, "font.size": 8.5 if is_narrow() else 10}):
+        figure = Plot((NARROW_INCHES if is_narrow() else WIDE_INCHES, height_inches), layout="constrained")
         yield figure, figure.add_subplot()
 
 
 @contextlib.contextmanager
 def _by_name(names: Sequence[str], label: str) -> Iterator[tuple[Figure, Axes]]:
     """Axes with a row for each name, the first at the top."""
-    with _figure(0.8 + (0.3 if len(names) < 20 else 0.2) * len(names)) as (figure, axes):
+    with new_figure(0.8 + (0.3 if len(names) < 20 else 0.2) * len(names)) as (figure, axes):
         yield figure, axes
-        axes.set_yticks(range(len(names)), list(map(_short, names)))
+        axes.set_yticks(range(len(names)), list(map(short, names)))
         axes.set(xlabel=label, ylim=(len(names) - 0.4, -0.6))
         axes.tick_params(axis="y", length=0)
         axes.grid(axis="x")
 
 
-def _short(name: str, most: int | None = None) -> str:
-    most = most or (22 if _narrow.get() else 30)
+def short(name: str, most: int | None = None) -> str:
+    """Cut from the start, since the names of files and their strategies differ at the end."""
+    most = most or (22 if is_narrow() else 30)
     name = "".join(letter if letter.isprintable() else " " for letter in name)
     return name if len(name) <= most else "…" + name[1 - most :]

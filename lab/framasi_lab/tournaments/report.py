@@ -64,7 +64,7 @@ def report_page(plan: Plan, document: Mapping[str, Any], samples: Floats | None)
     ]
     if document["forfeits"]:
         faults = [
-            page.details(f"{lost['strategy']}: {lost['matches']:,} forfeited", lost["cause"])
+            page.details(f"{lost['strategy']}: {lost['matches']:,} forfeited", page.verbatim(lost["cause"]))
             for lost in document["forfeits"]
         ]
         told = "The offender scores 0; the others keep their points."
