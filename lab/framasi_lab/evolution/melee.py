@@ -8,7 +8,7 @@ import numpy as np
 
 from framasi_agents.strategies.declared import LOCI
 from framasi_lab.arrays import Floats, Whole
-from framasi_lab.evolution.results import Recorder
+from framasi_lab.evolution.history import Recorder
 
 # A genotype's number has a bit for each locus, the first the highest, set where it plays D.
 GENOTYPES = ["".join(letters) for letters in itertools.product("CD", repeat=len(LOCI))]

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from framasi_games.errors import Mistake, suggest
 from framasi_lab.arrays import Floats, Whole
-from framasi_lab.evolution.results import Recorder
+from framasi_lab.evolution.history import Recorder
 
 GRAPHS = ("complete", "ring", "lattice", "star")
 

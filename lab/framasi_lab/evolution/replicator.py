@@ -8,7 +8,7 @@ from scipy.special import softmax
 
 from framasi_games.errors import Mistake
 from framasi_lab.arrays import Floats
-from framasi_lab.evolution.results import Recorder
+from framasi_lab.evolution.history import Recorder
 
 MOST_EVALUATIONS = 2_000_000
 

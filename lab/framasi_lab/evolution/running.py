@@ -13,6 +13,7 @@ from framasi_games.errors import Failure, suggest
 from framasi_games.files.document import Seq, Spot
 from framasi_games.files.keys import read
 from framasi_lab.arrays import Floats
+from framasi_lab.evolution.history import Recorder
 from framasi_lab.evolution.keys import (
     MOST_AGENTS,
     CommonKeys,
@@ -28,7 +29,7 @@ from framasi_lab.evolution.keys import (
 from framasi_lab.evolution.melee import GENOTYPES, INSTRUMENTS, Melee
 from framasi_lab.evolution.moran import Moran, build_graph
 from framasi_lab.evolution.replicator import replicate
-from framasi_lab.evolution.results import Evolution, Recorder
+from framasi_lab.evolution.results import Evolution
 from framasi_lab.exact.chains import TooLarge
 from framasi_lab.files import LabSources
 from framasi_lab.keys import open_file
