@@ -13,6 +13,7 @@ from framasi_games.errors import Failure, suggest
 from framasi_games.files.document import Seq, Spot
 from framasi_games.files.keys import read
 from framasi_lab.arrays import Floats
+from framasi_lab.evolution.history import Recorder
 from framasi_lab.evolution.keys import (
     MOST_AGENTS,
     CommonKeys,
@@ -28,7 +29,7 @@ from framasi_lab.evolution.keys import (
 from framasi_lab.evolution.melee import GENOTYPES, INSTRUMENTS, Melee
 from framasi_lab.evolution.moran import Moran, build_graph
 from framasi_lab.evolution.replicator import replicate
-from framasi_lab.evolution.results import Evolution, Recorder
+from framasi_lab.evolution.results import Evolution
 from framasi_lab.exact.chains import TooLarge
 from framasi_lab.files import LabSources
 from framasi_lab.keys import open_file
@@ -142,9 +143,10 @@ def _melee(setup: _Setup) -> Evolution:
     }
     if keys.rounds is None and keys.continuation is None and keys.length is None:
         own["rounds"] = _MELEE_ROUNDS
-    # With no chance in a match, one play of each pair is exact, and much quicker.
-    certain = keys.noise is None and keys.continuation is None and keys.length is None
-    payoffs = setup.payoffs(setup.engine(**own, **({"repetitions": 1} if certain else {})), certain)
+    engine = setup.engine(**own)
+    # With no chance in a match, one play of each pair is exact, and much quicker. Only a table never draws.
+    certain = bool(engine.duel) and keys.noise is None and keys.continuation is None and keys.length is None
+    payoffs = setup.payoffs(setup.engine(**own, repetitions=1) if certain else engine, certain)
     with setup.progress("Evolving", keys.steps) as advance:
         melee = Melee(keys.steps, keys.mutation, keys.shuffle, keys.survival == "book")
         agents = melee.run(payoffs, agents, rng, recorder, advance)
