@@ -106,6 +106,10 @@ class Driver:
             self._answer = answers if ask.wants == "all" else next(iter(answers.values()))
         return moves
 
+    def close(self) -> None:
+        """Let go of the game, which otherwise only the garbage collector would. No `step` may follow."""
+        del self._steps
+
     def _play(self) -> Generator[Ask | None, Any, None]:
         for index, block in enumerate(self.blocks, 1):
             table = Table(block.game.seats, self._game_rng, self._thread, self.carry, self._draw)

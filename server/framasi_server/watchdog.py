@@ -13,7 +13,7 @@ LIMIT_SECONDS = 2
 TICK_SECONDS = 0.25
 
 # These call a game's code, and turn whatever it raises into the end of its own world or a refused act.
-_GUARDED = (Driver.step.__code__, Form._objection.__code__)
+_GUARDED = (Driver.step.__code__, Driver.close.__code__, Form._objection.__code__)
 
 
 @contextlib.contextmanager

@@ -1,11 +1,9 @@
-import gc
+import weakref
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from framasi_server.play.participants import Participant
-from framasi_server.play.world import World
 from support import PRIZES, pick, study_file
 from support.bench import Guest
 
@@ -201,16 +199,11 @@ def test_the_rate_limit_spares_a_first_valid_act(bench):
     assert a.send(type="ping")[0]["type"] == "pong"
 
 
-def test_ended_worlds_and_their_people_leave_memory(bench):
-    def alive():
-        gc.collect()
-        return sum(isinstance(thing, World | Participant) for thing in gc.get_objects())
-
-    server = bench(blocks="[{game: rps}]", bots="{b: random}", timer="{seconds: 5}")
-    before = alive()
-    for _ in range(20):
-        a = server.join()
-        a.act("rock")
-        a.disconnect()
-    assert alive() <= before
+def test_someone_who_has_left_memory_comes_back_from_the_record(bench):
+    server = bench(blocks="[{game: rps}]", bots="{b: random}")
+    a = server.join()
+    a.act("rock")
+    kept = weakref.ref(a.participant)
+    a.disconnect()
+    assert kept() is None
     assert a.resumed().latest("done")["status"] == "finished"

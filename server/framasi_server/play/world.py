@@ -318,6 +318,7 @@ class World:
                 self._minutes.settle(seat, reason)
         self._minutes.note("world_ended", {"reason": reason, **about})
         self.ended = True
+        self._driver.close()
 
     def _tell(self, resumed: Seat | None = None) -> None:
         for seat in self.seats:

@@ -28,6 +28,7 @@ class HouseSeat(Peer):
         self._seen = copied(seen)
         self._inbox: asyncio.Queue[tuple[Mapping[str, Any], int]] = asyncio.Queue()
         self._task: asyncio.Task[None] | None = None
+        self._retired = False
         self._thought_in_turn = 0
 
     def spend(self, now: int) -> None:
@@ -38,7 +39,7 @@ class HouseSeat(Peer):
             self.retire()
         elif message["type"] == "state" or message.get("code") == "illegal_action":
             self._inbox.put_nowait((copied(message), self._host.clock()))
-            if self._task is None:
+            if self._task is None and not self._retired:
                 self._task = asyncio.create_task(self._play())
                 self._host.peers[self] = None
 
@@ -47,6 +48,8 @@ class HouseSeat(Peer):
         self.participant = None
         if self._task:
             self._task.cancel()
+        # A cancelled task refers to its seat, and such a cycle would wait for a full garbage collection.
+        self._task, self._retired = None, True
 
     async def _play(self) -> None:
         try:

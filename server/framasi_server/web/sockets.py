@@ -46,6 +46,9 @@ class Sockets:
         await response.prepare(request)
         if request.transport is not None:
             await self._converse(response, Connection(response, request.transport))
+        if error := response.exception():
+            # These would tie the connection into a cycle, which only a full garbage collection frees.
+            error.__traceback__ = error.__context__ = None
         return response
 
     async def keep_watch(self) -> None:
