@@ -3,6 +3,7 @@
 import importlib.util
 import inspect
 import pkgutil
+import re
 import typing
 from pathlib import Path
 
@@ -14,11 +15,17 @@ from framasi_agents import messages
 from framasi_agents.strategies.bundled import BUNDLED
 from framasi_games.bundled import bundled_games
 from framasi_games.files.keys import Keys
+from framasi_server.play.events import INPUTS, MILESTONES
 from framasi_server.record.codebook import COLUMNS
+from framasi_server.record.export import FORMATS
 from framasi_server.studies.language import catalogue
-from support import commands_of
+from framasi_server.studies.loading import bundled_studies
+from framasi_server.web.admin import ROUTES as ADMIN_ROUTES
+from framasi_server.web.tokens import Token
+from support import ROOT, commands_of
 
 PINNED = Path(__file__).with_name("surface.txt")
+PACKAGES = ("framasi", "framasi_games", "framasi_agents", "framasi_server", "framasi_lab")
 
 
 def parameters(function):
@@ -41,6 +48,48 @@ def python_names():
         )
 
 
+def attributes():
+    """What users read off the objects that they are given."""
+    view = framasi.View(seat="a", seats="ab", thread=1, rounds=1, rules={}, rng=None, memory={})
+    view.question = None
+    table = framasi.Table("ab", None, 1, [{}, {}])
+    given = {
+        "View": view,
+        "Table": table,
+        "Client": framasi.Client("http://127.0.0.1"),
+        "Refusal": framasi.Refusal("", ""),
+        "Choice": framasi.Choice([1]),
+        "Number": framasi.Number(0, 1),
+        "Text": framasi.Text(),
+        "Mix": framasi.Mix([1]),
+        "Form": framasi.Form({"x": framasi.Text()}),
+        "match()": framasi.match("random", "random", rounds=1),
+        "tournament()": framasi.tournament(
+            strategies=["random", "grudger"], rounds=1, repetitions=1, workers=1
+        ),
+        "evolve()": framasi.evolve(process="replicator", strategies=["random", "grudger"], rounds=1, steps=1),
+    }
+    for name, thing in given.items():
+        yield f"attributes {name}", [each for each in {*dir(thing)} - {*dir(Exception)} if each[0] != "_"]
+
+
+def words_in(annotation):
+    """Give the texts of every `Literal` within a type."""
+    if typing.get_origin(annotation) is typing.Literal:
+        return [word for word in typing.get_args(annotation) if isinstance(word, str)]
+    return [word for inner in typing.get_args(annotation) for word in words_in(inner)]
+
+
+def with_words(annotations):
+    for name, annotation in annotations.items():
+        yield from (name, *(f"{name}={word}" for word in words_in(annotation)))
+
+
+def in_the_source(pattern):
+    files = (file for package in PACKAGES for file in Path(__import__(package).__path__[0]).rglob("*.py"))
+    return {found for file in files for found in re.findall(pattern, file.read_text(encoding="utf-8"))}
+
+
 def key_models(base=Keys):
     for model in base.__subclasses__():
         if model.__module__.startswith("framasi"):
@@ -49,12 +98,13 @@ def key_models(base=Keys):
 
 
 def surface():
-    for package in ("framasi_games", "framasi_agents", "framasi_server", "framasi_lab"):
+    for package in PACKAGES[1:]:
         for module in pkgutil.walk_packages(importlib.import_module(package).__path__, f"{package}."):
             if "Keys" in Path(importlib.util.find_spec(module.name).origin).read_text(encoding="utf-8"):
                 importlib.import_module(module.name)
     groups = [
         *python_names(),
+        *attributes(),
         *(
             (f"command {name}", [o for p in command.params for o in p.opts if o[0] == "-"])
             for name, command in commands_of(typer.main.get_command(app))
@@ -62,17 +112,35 @@ def surface():
         *(
             (
                 f"keys {model.__module__.partition('.')[0]}",
-                [field.alias or key for key, field in model.model_fields.items()],
+                with_words(
+                    {field.alias or key: field.annotation for key, field in model.model_fields.items()}
+                ),
             )
             for model in key_models()
         ),
         *(
-            (f"message {name}", typing.get_type_hints(kind))
+            (f"message {name}", with_words(typing.get_type_hints(kind)))
             for name, kind in vars(messages).items()
             if hasattr(kind, "__required_keys__")
         ),
         *((f"columns {table}", columns) for table, columns in COLUMNS.items()),
         *((f"words {section}", entries) for section, entries in catalogue("en").items()),
+        (
+            "routes",
+            in_the_source(r'add_(?:get|post)\("(/[^"]*)"') | {f"/api/{name}" for name in ADMIN_ROUTES},
+        ),
+        ("message types", in_the_source(r'"type": "(\w+)"')),
+        ("error codes", in_the_source(r'Refusal\(\s*"(\w+)"')),
+        (
+            "events",
+            INPUTS
+            | MILESTONES
+            | in_the_source(r'(?:\.note\(|Event\(\w+, )"(\w+)"')
+            | in_the_source(r'"(device_\w+)"'),
+        ),
+        ("environment", in_the_source(r"\bFRAMASI_\w*[A-Z]\b") | {Token("admin", ROOT).variable}),
+        ("export formats", FORMATS),
+        ("bundled studies", bundled_studies()),
         ("bundled games", bundled_games()),
         ("bundled strategies", BUNDLED),
     ]

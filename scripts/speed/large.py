@@ -37,7 +37,8 @@ async def report_worlds() -> None:
 
 async def _play_a_wave(url: str) -> None:
     async with new_session() as session:
-        await asyncio.gather(*map(play, [await take_a_seat(session, url) for _ in range(CLIENTS)]))
+        sockets = await asyncio.gather(*(take_a_seat(session, url) for _ in range(CLIENTS)))
+        await asyncio.gather(*map(play, sockets))
 
 
 def _restart(folder: Path) -> str:

@@ -5,11 +5,14 @@ import io
 import json
 import stat
 import subprocess
+import typing
 import zipfile
 
 import pytest
 
 import framasi as api
+from framasi_agents.messages import Control
+from framasi_server.web.admin import ROUTES
 from support import FRAMASI, eventually, export, framasi, framasi_json, pick, shared, study_file
 from support.paths import AFTER, BEFORE
 from support.peer import Peer
@@ -116,20 +119,25 @@ async def test_every_admin_route_and_message_needs_the_token(serve, tmp_path):
         (server.data / "recorder.token").read_text().strip(),
         (await Peer.greet(server)).welcome["token"],
     ]
+    commands = typing.get_args(typing.get_type_hints(Control)["command"])
+    assert "close" in commands
     for token in wrong:
-        for route in (
-            "choices",
-            "tables",
-            "report?study=study",
-            "cards?study=study&count=1&url=http://a.example",
-        ):
-            assert server.get(f"/api/{route}", token=token).status == 401
+        for route in ROUTES:
+            assert (
+                server.get(f"/api/{route}?study=study&count=1&url=http://a.example", token=token).status
+                == 401
+            )
         peer = await Peer.connect(server)
         assert (await peer.ask(type="hello", protocol=1, kind="monitor", token=token))[
             "code"
         ] == "not_allowed"
-        for request in ({"type": "watch"}, {"type": "control", "command": "close", "study": "study"}):
-            assert (await peer.ask(**request))["code"] == "not_allowed"
+        for asker in (peer, await Peer.greet(server)):
+            for request in (
+                {"type": "watch"},
+                {"type": "subscribe"},
+                *({"type": "control", "command": command, "study": "study"} for command in commands),
+            ):
+                assert (await asker.ask(**request))["code"] == "not_allowed"
     monitor = await Peer.greet(server, kind="monitor", token=server.admin_token)
     assert (await monitor.ask(type="watch"))["open"]
     assert [

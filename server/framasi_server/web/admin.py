@@ -22,6 +22,8 @@ from framasi_server.web.tokens import Token, bearer
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
+ROUTES = ("choices", "cards", "tables", "report")
+
 
 class Admin:
     def __init__(self, host: Host, place: Place, token: Token) -> None:
@@ -32,14 +34,8 @@ class Admin:
         self._one_at_a_time = asyncio.Lock()
 
     def add_to(self, app: web.Application) -> None:
-        routes = {
-            "choices": self._choices,
-            "cards": self._cards,
-            "tables": self._tables,
-            "report": self._report,
-        }
-        for name, handler in routes.items():
-            app.router.add_get(f"/api/{name}", self._guarded(handler), allow_head=False)
+        for name in ROUTES:
+            app.router.add_get(f"/api/{name}", self._guarded(getattr(self, f"_{name}")), allow_head=False)
 
     def _guarded(self, handler: Handler) -> Handler:
         async def guarded(request: web.Request) -> web.StreamResponse:
