@@ -1,6 +1,6 @@
 // The chat within a world: beside the board on a wide screen, and behind a button on a small one.
 
-import { h, patch, set, tool } from "./dom.js";
+import { form, h, patch, set, tool } from "./dom.js";
 import { named } from "./format.js";
 import { say } from "./words.js";
 
@@ -34,17 +34,12 @@ export class Chat {
   constructor(world, send) {
     this.#world = world;
     this.#send = send;
-    const form = h("form", {}, this.#input, tool(say("chat.send"), ARROW, null));
-    form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      this.#write();
-    });
     this.element = h(
       "section",
       { class: "chat card" },
       h("h2", { class: "eyebrow" }, say("chat.title")),
       this.#log,
-      form,
+      form({}, () => this.#write(), this.#input, tool(say("chat.send"), ARROW, null)),
     );
     this.opener = tool(say("chat.title"), BUBBLE, () => {
       this.element.toggleAttribute("data-open");
@@ -68,8 +63,12 @@ export class Chat {
   }
 
   repeatUnanswered() {
-    for (const [id, text] of this.#unanswered)
-      this.#send({ type: "chat", world: this.#world, text, id, ref: id });
+    for (const id of this.#unanswered.keys()) this.#post(id);
+  }
+
+  /** @param {string} id */
+  #post(id) {
+    this.#send({ type: "chat", world: this.#world, text: this.#unanswered.get(id), id, ref: id });
   }
 
   #write() {
@@ -77,7 +76,7 @@ export class Chat {
     if (!text.trim()) return;
     this.#input.value = "";
     this.#unanswered.set(id, text);
-    this.#send({ type: "chat", world: this.#world, text, id, ref: id });
+    this.#post(id);
     this.#draw();
   }
 

@@ -94,6 +94,26 @@ export function button(label, onPress, kind = "primary") {
   return element;
 }
 
+/** @param {string} label */
+export function submitButton(label) {
+  return h("button", { type: "submit", class: "button primary" }, label);
+}
+
+/**
+ * A form that stays on the page when it is submitted.
+ * @param {Attributes} attributes
+ * @param {(event: SubmitEvent) => void} onSubmit
+ * @param {Child[]} children
+ */
+export function form(attributes, onSubmit, ...children) {
+  const element = h("form", attributes, ...children);
+  element.addEventListener("submit", (event) => {
+    event.preventDefault();
+    onSubmit(event);
+  });
+  return element;
+}
+
 /**
  * A round button with a drawing. Without `onPress`, it submits its form.
  * @param {string} label

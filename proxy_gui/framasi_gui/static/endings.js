@@ -86,7 +86,7 @@ function paymentCard({ money: total, currency, parts, draws }) {
   );
   return h(
     "section",
-    { class: "card payment" },
+    { class: "card" },
     h("h2", { class: "eyebrow" }, say("done.payment")),
     h("p", { class: "total" }, money(total, currency)),
     (rows.length > 1 || (rows.length > 0 && !earned)) &&

@@ -18,7 +18,7 @@ import { say, translated } from "./words.js";
 const BOARDS = { graph: graphBoard, matrix: matrixBoard, net: netBoard };
 
 export class PlayScreen {
-  #where = h("div", { class: "where" });
+  #where = h("div");
   #purse = h("div", { class: "purse" });
   #progress = h("div", { class: "progress", role: "progressbar", "aria-label": say("play.progress") });
   #hint = h("p", { class: "hint", role: "status" });
@@ -92,7 +92,7 @@ export class PlayScreen {
       this.#status,
       h("strong", {}, headline),
       h("span", {}, detail),
-      seat.objection && h("em", {}, seat.objection),
+      seat.objection && h("p", { class: "objection" }, seat.objection),
     );
   }
 

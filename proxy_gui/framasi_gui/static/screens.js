@@ -1,12 +1,12 @@
 // The screens before a game: the welcome, the terms, the waiting room, and trouble.
 
-import { button, byId, fill, h } from "./dom.js";
+import { button, byId, fill, form, h, submitButton } from "./dom.js";
 import { countdown } from "./format.js";
 import { describeTerms } from "./terms.js";
 import { say } from "./words.js";
 
 /** @import {Child} from "./dom.js" */
-/** @import {Contracted, PublicTerms, Waiting} from "./types.js" */
+/** @import {Contracted, PublicTerms, Terms, Waiting} from "./types.js" */
 
 /** @param {HTMLElement} screen */
 export function show(screen) {
@@ -49,9 +49,13 @@ export function welcomeScreen(terms, { join, back }, code, objection) {
     autocapitalize: "characters",
   });
   const asksForCode = code !== null && join !== null;
-  const form = h(
-    "form",
+  const submit = () => {
+    if (asksForCode && !input.value.trim()) input.focus();
+    else join?.(asksForCode ? input.value : null);
+  };
+  const ways = form(
     { novalidate: true },
+    submit,
     asksForCode &&
       h(
         "div",
@@ -67,22 +71,17 @@ export function welcomeScreen(terms, { join, back }, code, objection) {
     h(
       "div",
       { class: "actions" },
-      join && h("button", { type: "submit", class: "button primary" }, say("terms.join")),
+      join && submitButton(say("terms.join")),
       back && (join ? button(say("terms.return"), back, "secondary") : button(say("terms.rejoin"), back)),
     ),
   );
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    if (asksForCode && !input.value.trim()) input.focus();
-    else join?.(asksForCode ? input.value : null);
-  });
   const later = !("blocks" in terms) && join && h("p", { class: "quiet" }, say("terms.later"));
-  return page(say("terms.lead"), terms.title, termsCard(terms), later, form);
+  return page(say("terms.lead"), terms.title, termsCard(terms), later, ways);
 }
 
 /**
  * The terms of this participant's own treatment or next part.
- * @param {import("./types.js").Terms} terms
+ * @param {Terms} terms
  * @param {() => void} start
  */
 export function termsScreen(terms, start) {

@@ -1,6 +1,6 @@
 // A Petri net: the part that this seat sees, with live tokens, and the controls of its own choices.
 
-import { fill, h, refresh, set } from "../dom.js";
+import { fill, form, h, refresh, set, submitButton } from "../dom.js";
 import { facts, ownSeat } from "../facts.js";
 import { named, percent } from "../format.js";
 import { prose } from "../prose.js";
@@ -96,18 +96,13 @@ function control(question, choose, withKeys) {
   );
   const shares = buttons.map((button) => button.appendChild(h("small", { class: "quiet" })));
   const field = fieldFor({ ...question, kind: "mix" }, null);
-  const form = h(
-    "form",
-    {},
-    field.element,
-    h("button", { type: "submit", class: "button primary" }, say("boards.send")),
-  );
-  const mix = h("details", {}, h("summary", {}, say("boards.mix")), form);
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
+  const mix = h("details", {}, h("summary", {}, say("boards.mix")));
+  /** @param {Event} event */
+  const send = (event) => {
     mix.open = false;
     choose(field.read(), event);
-  });
+  };
+  mix.append(form({}, send, field.element, submitButton(say("boards.send"))));
   const name = named(question.name);
   return {
     element: h(

@@ -1,6 +1,6 @@
 // The board of any other game: its rules, what it has shown, and the input for its question.
 
-import { fill, h, refresh, set } from "../dom.js";
+import { fill, form, h, refresh, set, submitButton } from "../dom.js";
 import { prose } from "../prose.js";
 import { facts, ownSeat } from "../facts.js";
 import { roundSummary } from "../rounds.js";
@@ -65,7 +65,7 @@ export function questionBoard({ state }, choose) {
         ];
         const input =
           question &&
-          (question.kind === "choice" ? choices(question, choose) : form(question, saved, choose));
+          (question.kind === "choice" ? choices(question, choose) : typed(question, saved, choose));
         [asked, askedInTurn] = [now, turn];
         fill(asking, ...(input?.elements ?? []));
         mark = input?.mark ?? (() => {});
@@ -97,16 +97,11 @@ function choices(question, choose) {
  * @param {any} saved
  * @param {Choose} choose
  */
-function form(question, saved, choose) {
+function typed(question, saved, choose) {
   const field = fieldFor(question, saved);
-  const send = h("button", { type: "submit", class: "button primary" }, say("boards.send"));
-  const element = h("form", {}, field.element, send);
-  element.addEventListener("submit", (event) => {
-    event.preventDefault();
-    choose(field.read(), event);
-  });
+  const send = submitButton(say("boards.send"));
   return {
-    elements: [element],
+    elements: [form({}, (event) => choose(field.read(), event), field.element, send)],
     read: field.read,
     mark: (/** @type {Seat} */ seat) => set(send, { "aria-disabled": !seat.mayChoose }),
   };

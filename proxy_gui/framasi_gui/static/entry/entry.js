@@ -1,13 +1,14 @@
 // The entry form. A draft outlasts a reload, and ends with the tab.
 
 import { button, byId, fill, h, set } from "../dom.js";
+import { Slot } from "../storage.js";
 import { TIT_FOR_TAT, drawLookup, withMemory } from "./lookup.js";
 import { post } from "./post.js";
 import { showTrial } from "./trial.js";
 
-const DRAFT = "framasi-entry";
 const MOST_CODE_BYTES = 2 ** 18;
 
+const draft = new Slot("sessionStorage", "framasi-entry");
 const form = /** @type {HTMLFormElement} */ (byId("form"));
 const noisy = /** @type {HTMLInputElement} */ (byId("noisy"));
 const upload = /** @type {HTMLInputElement} */ (byId("file"));
@@ -22,26 +23,18 @@ let lookup = { ...TIT_FOR_TAT };
 const chosen = (name) => new FormData(form).get(name);
 
 function keepDraft() {
-  try {
-    sessionStorage.setItem(DRAFT, JSON.stringify({ fields: [...new FormData(form)], lookup, edited }));
-  } catch {
-    // Without storage the form still works.
-  }
+  draft.value = { fields: [...new FormData(form)], lookup, edited };
 }
 
 function restoreDraft() {
-  try {
-    const draft = JSON.parse(sessionStorage.getItem(DRAFT) ?? "");
-    const fields = new URLSearchParams(draft.fields);
-    for (const input of named) {
-      if (input.type === "radio" || input.type === "checkbox")
-        input.checked = fields.getAll(input.name).includes(input.value);
-      else input.value = fields.get(input.name) ?? "";
-    }
-    ({ lookup, edited } = draft);
-  } catch {
-    // There is no draft.
+  if (!draft.value) return;
+  const fields = new URLSearchParams(draft.value.fields);
+  for (const input of named) {
+    if (input.type === "radio" || input.type === "checkbox")
+      input.checked = fields.getAll(input.name).includes(input.value);
+    else input.value = fields.get(input.name) ?? "";
   }
+  ({ lookup, edited } = draft.value);
 }
 
 function tryOut() {

@@ -1,6 +1,6 @@
 // The monitor's dialogs.
 
-import { button, h } from "../dom.js";
+import { button, form, h, submitButton } from "../dom.js";
 
 /** @import {Child} from "../dom.js" */
 
@@ -11,12 +11,9 @@ import { button, h } from "../dom.js";
  */
 function dialog(title, content) {
   const element = h("dialog", { class: "card", "aria-label": title });
-  const form = h("form", {}, h("h2", {}, title), ...content((result) => element.close(result)));
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    element.close("yes");
-  });
-  element.append(form);
+  /** @param {string} result */
+  const close = (result) => element.close(result);
+  element.append(form({}, () => close("yes"), h("h2", {}, title), ...content(close)));
   document.body.append(element);
   element.showModal();
   return new Promise((resolve) =>
@@ -41,7 +38,7 @@ export async function confirm(title, text, verb, ...fields) {
       "div",
       { class: "actions" },
       button("Cancel", () => close(""), "secondary"),
-      h("button", { type: "submit", class: "button primary" }, verb),
+      submitButton(verb),
     ),
   ]);
   return answer !== null;

@@ -1,6 +1,6 @@
 // The experimenter's page: it asks for the admin token, and then keeps the overview fresh.
 
-import { byId, fill, h, patch, refresh } from "../dom.js";
+import { byId, fill, form, h, patch, refresh, submitButton } from "../dom.js";
 import { Slot } from "../storage.js";
 import { chartsView } from "./charts.js";
 import { carryOut } from "./orders.js";
@@ -22,21 +22,17 @@ function showLogin(objection = "") {
     autocomplete: "current-password",
   });
   const hint = "It is in the file admin.token in the data folder, or in FRAMASI_ADMIN_TOKEN.";
-  const form = h(
-    "form",
+  const login = form(
     { class: "card" },
+    () => new Monitor((token.value = input.value.trim())),
     h("label", { for: "token" }, "Admin token"),
     input,
     h("p", { class: objection ? "objection" : "quiet", role: "status" }, objection || hint),
-    h("button", { type: "submit", class: "button primary" }, "Open the monitor"),
+    submitButton("Open the monitor"),
   );
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    new Monitor((token.value = input.value.trim()));
-  });
   fill(
     byId("main"),
-    h("div", { class: "page" }, h("p", { class: "eyebrow" }, "framasi"), h("h1", {}, "Monitor"), form),
+    h("div", { class: "page" }, h("p", { class: "eyebrow" }, "framasi"), h("h1", {}, "Monitor"), login),
   );
   input.focus();
 }

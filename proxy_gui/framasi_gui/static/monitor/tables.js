@@ -60,7 +60,7 @@ function personRow(person, currency) {
     ),
     h(
       "td",
-      { class: "presence" },
+      {},
       presence && h("span", { class: "chip", "data-tone": trouble ? "bad" : connected && "good" }, presence),
     ),
     h("td", { class: "doing" }, h("span", {}, doing), h("small", {}, detail)),
