@@ -191,6 +191,36 @@ def test_a_code_is_typed_or_scanned_and_resumes_in_any_browser(serve, browse, tm
     assert pick(export(server.data)["payments"], "label") == ["card 1"]
 
 
+def test_the_next_person_at_a_computer_plays_under_their_own_code_and_finds_nothing(serve, browse, tmp_path):
+    study = study_file(tmp_path, **ALONE, access="codes")
+    server = serve(study)
+    cards = framasi_json("codes", study, "--count", 3, "--data", server.data, "--url", server.url)["codes"]
+    monitor, tab = browse(f"{server.url}/monitor").log_in(server), browse(f"{server.url}/join/study")
+    tab.type("Your personal code", cards[0]["code"]), tab.join().sees("Round 1")
+    monitor.choose("Manage p1"), monitor.choose("Send a message")
+    monitor.type("Message", "For you alone"), monitor.confirm("Send"), tab.sees("For you alone")
+    monitor.choose("Close study"), monitor.confirm("Close study"), monitor.sees("Closed")
+    tab.choose("rock"), tab.choose("Enter another code")
+    expect(tab.page.get_by_label("Your personal code")).to_be_empty()
+    assert "For you alone" not in tab.page.inner_text("body")
+    tab.type("Your personal code", cards[1]["code"]), tab.join().choose("Try again")
+    monitor.choose("Open study"), monitor.sees("The study is open.")
+    tab.type("Your personal code", cards[2]["code"]), tab.join().sees("Round 1")
+    assert pick(export(server.data)["payments"], "label") == ["card 1", "card 3"]
+
+
+def test_a_link_to_rejoin_shows_nothing_of_whoever_had_the_tab(serve, browse, tmp_path):
+    server = serve(study_file(tmp_path, **ALONE, before=AFTER))
+    tab, other = browse(f"{server.url}/join/study").join(), browse(f"{server.url}/join/study")
+    tab.type("Remarks", "Private"), other.join().sees("Remarks")
+    monitor = browse(f"{server.url}/monitor").log_in(server)
+    monitor.choose("Manage p2"), monitor.choose("Make a link to rejoin")
+    monitor.sees("only on this computer", "dialog")
+    tab.page.goto(monitor.page.get_by_role("textbox", name="Link").input_value())
+    tab.choose("Go on where you left off")
+    expect(tab.page.get_by_role("textbox", name="Remarks")).to_be_empty()
+
+
 def test_chat_is_text_reaches_the_partner_and_comes_back_after_a_reload(serve, browse, tmp_path):
     server = serve(
         study_file(tmp_path, chat="true", timer="{seconds: 600}", before="[{instructions: Be kind.}]")
@@ -216,12 +246,19 @@ def test_the_monitor_runs_a_session(serve, browse, tmp_path):
         monitor.choose("Open the monitor"),
         monitor.sees("not the server's admin token"),
     )
-    monitor.log_in(server)
+    monitor.type("Admin token", server.admin_token)
+    # A second monitor in the same page would take turns with the first at drawing it.
+    sockets = []
+    monitor.page.on("websocket", lambda socket: sockets.append(socket))
+    monitor.page.locator("form").evaluate("(form) => [1, 2].forEach(() => form.requestSubmit())")
+    monitor.sees("No one is here")
+    assert len(sockets) == 1
     a, b = (browse(f"{server.url}/join/study?label={label}").join() for label in ("<i>ann", "bo"))
     a.sees("2 more people are needed."), monitor.sees("<i>ann")
     monitor.choose("Start cohort now"), monitor.confirm("Start")
     a.choose("rock"), b.choose("paper"), a.sees("Round 2")
     monitor.choose("Pause"), a.sees("The experimenter has paused the game.")
+    monitor.option("Resume").dispatch_event("click", {"detail": 2})
     monitor.choose("Message all"), monitor.type("Message", "Back <b>soon</b>"), monitor.confirm("Send")
     a.sees("Back <b>soon</b>"), a.choose("Got it")
     monitor.choose("Resume"), a.sees("Make your choice")

@@ -133,10 +133,13 @@ def test_a_wrong_link_and_a_forgotten_token_are_explained_or_mended(serve, brows
     tab = browse(f"{server.url}/join/study").join()
     tab.sees("Round 1")
     server.kill()
+    tab.choose("paper")
     for file in server.data.glob("record.*"):
         file.unlink()
     server.start()
     tab.sees("Before you start")
+    tab.join().choose("scissors")
+    tab.sees("Youscissors", ".last")
 
 
 def test_a_choice_that_missed_the_last_round_is_owned_up_to(serve, browse, tmp_path):

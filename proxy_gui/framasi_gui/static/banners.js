@@ -18,6 +18,11 @@ export class Banners {
     refresh(byId("alert"), text);
   }
 
+  clear() {
+    this.alert(null);
+    fill(byId("notices"));
+  }
+
   /** @param {Notice} notice */
   notify({ id, text }, heading = say("trouble.notice")) {
     const shown = [...byId("notices").children].some((other) => other.getAttribute("data-id") === String(id));

@@ -89,8 +89,7 @@ export function fill(element, ...children) {
  */
 export function button(label, onPress, kind = "primary") {
   const element = h("button", { type: "button", class: `button ${kind}` }, label);
-  // The second half of a double click would press the next screen's button, which may be a consent.
-  element.addEventListener("click", (event) => event.detail === 2 || onPress());
+  element.addEventListener("click", () => onPress());
   return element;
 }
 

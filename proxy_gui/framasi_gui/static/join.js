@@ -1,5 +1,6 @@
 // The participant's page: it finds its study, and starts the visit.
 
+import "./echoes.js";
 import { show, troubleScreen } from "./screens.js";
 import { STUDY, fetchStudies } from "./studies.js";
 import { Visit } from "./visit.js";

@@ -3,6 +3,27 @@
 const QUIET_MS = 7000;
 const ANSWER_MS = 4000;
 const LONGEST_DELAY_MS = 1500;
+// The server's limit on a frame, less room for the rest of the message.
+const MOST_BYTES = 64_000;
+
+/**
+ * A larger frame would close the socket, and again each time that it is repeated.
+ * @param {unknown} typed
+ */
+export function fitsInFrame(typed) {
+  return new Blob([JSON.stringify(typed)]).size < MOST_BYTES;
+}
+
+/**
+ * The server cannot decode half a character or a whole number beyond 64 bits, and then cannot say which
+ * request it refuses. As text, such a number is refused like any other wrong answer.
+ * @param {string} _
+ * @param {unknown} value
+ */
+function decodable(_, value) {
+  if (typeof value === "string") return value.replace(/\p{Surrogate}/gu, "\uFFFD");
+  return typeof value === "number" && Math.abs(value) >= 2 ** 63 ? String(value) : value;
+}
 
 export class Link {
   /** @type {WebSocket | null} */
@@ -44,7 +65,7 @@ export class Link {
    */
   send(message) {
     if (this.#socket?.readyState !== WebSocket.OPEN) return;
-    this.#socket.send(JSON.stringify(message));
+    this.#socket.send(JSON.stringify(message, decodable));
     if (!this.#awaitsAnswer) this.#after(ANSWER_MS, () => this.#lose());
     this.#awaitsAnswer = true;
   }

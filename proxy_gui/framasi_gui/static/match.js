@@ -1,12 +1,14 @@
 // One world as this participant plays it: its seat, its screen and its chat.
 
 import { Chat } from "./chat.js";
-import { deviceOf, isEcho } from "./input.js";
+import { deviceOf, wasPressedBefore } from "./input.js";
+import { fitsInFrame } from "./link.js";
 import { instructionsDialog } from "./pages.js";
 import { PlayScreen } from "./play.js";
 import { Seat } from "./seat.js";
+import { say } from "./words.js";
 
-/** @import {Act, Contracted, State} from "./types.js" */
+/** @import {Contracted, State, Unanswered} from "./types.js" */
 
 // How long a gesture must be held in a turn. Where the first choice is final it is longer, and longer still
 // for a hand that has not moved since it last chose.
@@ -22,7 +24,7 @@ export class Match {
   /**
    * @param {Contracted} contract
    * @param {State} state
-   * @param {{value: Act | null}} slot Keeps the pending act through a reload.
+   * @param {{value: Unanswered | null}} slot Keeps the pending act through a reload.
    * @param {(message: object) => void} send
    * @param {HTMLElement | undefined} sensor
    */
@@ -92,8 +94,12 @@ export class Match {
    * @param {Event} event
    */
   #choose(action, event) {
-    if (isEcho(event) || !this.seat.mayChoose) return;
-    this.#send(this.seat.choose(action, deviceOf(event)));
+    const { seat } = this;
+    if (wasPressedBefore(seat.closed.at)) {
+      if (seat.closed.couldChoose) seat.object(say("play.too_late"));
+    } else if (!seat.mayChoose) return;
+    else if (fitsInFrame(action)) this.#send(seat.choose(action, deviceOf(event)));
+    else seat.object(say("pages.too_long"));
     this.update();
   }
 }

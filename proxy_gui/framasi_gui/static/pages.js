@@ -2,14 +2,13 @@
 
 import { fieldFor } from "./boards/fields.js";
 import { button, fill, h, set, tool } from "./dom.js";
+import { fitsInFrame } from "./link.js";
 import { prose } from "./prose.js";
 import { page as frame } from "./screens.js";
 import { say } from "./words.js";
 
 /** @import {Instructions, Page} from "./types.js" */
 
-// The server's limit on a frame, less room for the rest of the message.
-const MOST_BYTES = 64_000;
 const QUESTION_MARK = "M8.5 9a3.5 3.5 0 1 1 5.2 3c-1.2.7-1.7 1.3-1.7 2.6M12 18.5v.01";
 
 export class PageScreen {
@@ -35,7 +34,7 @@ export class PageScreen {
     const read = () => Object.fromEntries(this.#fields.map((field) => [field.name, field.read()]));
     /** @param {object} answers */
     const answer = (answers) => {
-      const fits = new Blob([JSON.stringify(answers)]).size < MOST_BYTES;
+      const fits = fitsInFrame(answers);
       fill(this.#objection, !fits && say("pages.too_long"));
       if (fits) send({ page: this.id, attempt: this.#attempt, answers });
     };
@@ -56,7 +55,7 @@ export class PageScreen {
     for (const name of ["input", "click"])
       sheet.addEventListener(name, () => (draft.value = { page: this.id, answers: read() }));
     sheet.addEventListener("keydown", (event) => {
-      if (event.key === "Enter" && event.target instanceof HTMLInputElement && !event.repeat) answer(read());
+      if (event.key === "Enter" && event.target instanceof HTMLInputElement) answer(read());
     });
     const again =
       page.instructions.length > 0 &&

@@ -3,27 +3,27 @@
 import { deviceName } from "./sensors/sensor.js";
 import { locale, say } from "./words.js";
 
-/** @import {Act, Contracted, PastRound, Refusal, State} from "./types.js" */
+/** @import {Act, Contracted, PastRound, Refusal, State, Unanswered} from "./types.js" */
 
 const HISTORY_KEPT = 12;
 
 export class Seat {
   /** @type {PastRound[]} */
   history = [];
-  /** The server's objection to the latest act. */
+  /** Why the latest choice did not count. */
   objection = "";
   /** When the turn or the pause ends, on `performance.now()`, which a wrong system clock does not touch. */
   endsAt = 0;
+  /** When the latest turn was seen to close, and whether it still took a choice then. */
+  closed = { at: 0, couldChoose: false };
   #askedAt = 0;
-  /** @type {Set<string>} What this tab has sent in the open turn. */
-  #ownActs = new Set();
   #objectionLasts = 0;
   #slot;
 
   /**
    * @param {Contracted} contract
    * @param {State} state
-   * @param {{value: Act | null}} slot Keeps the pending act through a reload.
+   * @param {{value: Unanswered | null}} slot Keeps the pending act through a reload.
    */
   constructor(contract, state, slot) {
     this.contract = contract;
@@ -36,12 +36,12 @@ export class Seat {
 
   /** The act that has been sent and not yet answered, even if its turn has closed. */
   get unanswered() {
-    return this.#slot.value;
+    return this.#slot.value?.act ?? null;
   }
 
   /** The unanswered act, if it is for the open turn. */
   get pending() {
-    const act = this.#slot.value;
+    const act = this.unanswered;
     return act && this.state.question && act.world === this.state.world && act.turn === this.state.turn
       ? act
       : null;
@@ -61,7 +61,9 @@ export class Seat {
   /** @param {State} state Its rules, seats and bots stand until a later state brings others. */
   see(state) {
     const before = this.state;
-    if (state.turn !== before.turn) [this.#askedAt, this.#ownActs] = [performance.now(), new Set()];
+    if (state.turn !== before.turn) this.#askedAt = performance.now();
+    if (before.question && (!state.question || (state.turn !== before.turn && !before.continuous)))
+      this.closed = { at: performance.now(), couldChoose: this.mayChoose };
     if (state.turn > this.#objectionLasts) this.objection = "";
     if (state.history || state.block !== before.block) this.history = state.history ?? [];
     this.state = { ...before, ...state };
@@ -81,32 +83,30 @@ export class Seat {
    * Make the act for a choice, and remember it until it is answered.
    * @param {any} action
    * @param {string} device
+   * @returns {Act}
    */
   choose(action, device) {
     const { world, turn } = this.state;
     const client_ms = Number.isNaN(this.#askedAt) ? null : Math.round(performance.now() - this.#askedAt);
     const ref = `act ${Math.random().toString(36).slice(2)}`;
+    const replaces = [...new Set([JSON.stringify(this.state.choice), ...this.#ownChoices])];
     this.objection = "";
-    this.#ownActs.add(JSON.stringify(action));
-    return (this.#slot.value = /** @type {Act} */ ({
-      type: "act",
-      world,
-      turn,
-      action,
-      device,
-      client_ms,
-      ref,
-      replaces: this.state.choice,
-    }));
+    this.#slot.value = { act: { type: "act", world, turn, action, device, client_ms, ref }, replaces };
+    return this.#slot.value.act;
   }
 
   /** Give the unanswered act, unless another tab has chosen since: an old click must not erase a new one. */
   toRepeat() {
-    const [act, { choice }] = [this.pending, this.state];
-    const known = [null, act?.replaces, act?.action].map((action) => JSON.stringify(action));
-    if (act && !known.includes(JSON.stringify(choice)) && !this.#ownActs.has(JSON.stringify(choice)))
+    const { choice } = this.state;
+    if (this.pending && choice !== null && !this.#ownChoices.includes(JSON.stringify(choice)))
       this.#slot.value = null;
     return this.unanswered;
+  }
+
+  /** While an act is pending, any of these may be the choice in force through this tab's doing. */
+  get #ownChoices() {
+    const kept = this.pending && this.#slot.value;
+    return kept ? [...kept.replaces, JSON.stringify(kept.act.action)] : [];
   }
 
   /** @param {{world: string, turn: number, action: any, ref: string}} ack */
@@ -123,11 +123,12 @@ export class Seat {
     if (!act || error.ref !== act.ref) return;
     this.#slot.value = null;
     if (act.world !== this.state.world) return;
-    this.objection = objectionTo(
-      error,
-      this.state,
-      this.contract.terms.devices[this.contract.seat] ?? "mouse",
-    );
+    this.object(objectionTo(error, this.state, this.contract.terms.devices[this.contract.seat] ?? "mouse"));
+  }
+
+  /** @param {string} objection It is shown until the next choice or the next turn. */
+  object(objection) {
+    this.objection = objection;
     this.#objectionLasts = this.state.turn;
   }
 }

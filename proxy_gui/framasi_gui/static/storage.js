@@ -40,6 +40,7 @@ export class Slot {
 
 export class Storage {
   #left;
+  #owner;
 
   /**
    * Under a label the whole browser is one participant. Without one, each tab is its own.
@@ -60,12 +61,19 @@ export class Storage {
     this.seenTerms = ofTab("seen terms");
     this.seenResult = ofTab("seen result");
     this.dismissed = ofTab("dismissed");
+    this.#owner = ofTab("owner");
     this.#left = new Slot("localStorage", `${key} left`);
   }
 
-  /** Forget the last participant, for the next one in this tab. */
+  /** Forget the last participant, for the next one in this tab. The code may already be the next one's. */
   clear() {
-    for (const slot of Object.values(this)) slot.value = null;
+    for (const slot of Object.values(this)) if (slot !== this.code) slot.value = null;
+  }
+
+  /** @param {string} participant Who must neither see nor send what anyone else has left in this tab. */
+  handTo(participant) {
+    if (this.#owner.value && this.#owner.value !== participant) this.clear();
+    this.#owner.value = participant;
   }
 
   /** Leave a note, in case this tab is being closed by mistake. */

@@ -51,7 +51,8 @@
  *   completion_url: string | null}} Done
  * @typedef {{code: string, message: string, reason?: string, ref?: string}} Refusal
  * @typedef {{type: "act", world: string, turn: number, action: any, device: string, client_ms: number | null,
- *   ref: string, replaces: any}} Act
+ *   ref: string}} Act
+ * @typedef {{act: Act, replaces: string[]}} Unanswered With the choices that it may overwrite, as JSON.
  */
 
 /**

@@ -80,7 +80,8 @@ export class Visit {
     };
     const back = rejoinToken ?? leftToken;
     const ways = { join: rejoinToken ? null : join, back: back ? returnWith(back) : null };
-    this.#page = null;
+    // Only a new `hello` can bring another code.
+    this.#hangUp();
     show(welcomeScreen(this.#entry.terms, ways, needsCode || objection ? (code ?? "") : null, objection));
   }
 
@@ -148,6 +149,7 @@ export class Visit {
   #welcome({ participant, token, status }) {
     this.#participant = participant;
     this.#welcomed = true;
+    this.#storage.handTo(participant);
     this.#identity.adopt(token);
     if (status !== "done") this.#device.resume();
     if (!["new", "reading", "between"].includes(status)) this.#request = null;
@@ -225,7 +227,8 @@ export class Visit {
   /** @param {Ended} ended */
   #end(ended) {
     // An act that is still unanswered counted only if it is the final round's own move.
-    const [act, own] = [this.#storage.pending.value, ended.last?.moves.filter((move) => move.source).at(-1)];
+    const act = this.#storage.pending.value?.act;
+    const own = ended.last?.moves.filter((move) => move.source).at(-1);
     const counted =
       own?.source === "chosen" && plain(own.intended ?? own.counted) === plain(act?.action ?? null);
     if (this.#ended?.world === ended.world && this.#showsResult) return;
@@ -248,7 +251,7 @@ export class Visit {
     // Nothing is known of someone who declined, so they may come again.
     if (done.reason === "declined" && !this.#ended) this.#storage.token.value = null;
     const startOver = () => {
-      this.#storage.clear();
+      this.#identity.code = null;
       this.#startOver();
     };
     this.#finish(
@@ -289,9 +292,10 @@ export class Visit {
   }
 
   #startOver(objection = "") {
-    this.#hangUp();
     this.#storage.noteBack();
-    this.#contract = this.#ended = this.#storage.token.value = null;
+    this.#storage.clear();
+    this.#banners.clear();
+    this.#contract = this.#ended = null;
     this.#showWelcome(objection);
   }
 

@@ -70,7 +70,8 @@ export function netBoard({ state }, choose) {
         asked = now;
         /** @type {(name: string) => Choose} */
         const setter = (name) => (action, event) =>
-          choose(choices.length > 1 ? { [name]: action } : action, event);
+          // Only the latest act is repeated, so it carries the other choices that are not saved yet.
+          choose(choices.length > 1 ? { ...seat.pending?.action, [name]: action } : action, event);
         shownControls = choices.map((each) => control(each, setter(each.name), choices.length === 1));
         fill(controls, ...shownControls.map(({ element }) => element));
       }

@@ -3,6 +3,7 @@
 import { fill, form, h, refresh, set, submitButton } from "../dom.js";
 import { prose } from "../prose.js";
 import { facts, ownSeat } from "../facts.js";
+import { typingWasCutOff } from "../input.js";
 import { roundSummary } from "../rounds.js";
 import { say, translated } from "../words.js";
 import { fieldFor } from "./fields.js";
@@ -59,10 +60,8 @@ export function questionBoard({ state }, choose) {
       // Buttons stay from turn to turn, and keep the focus. What was typed stays within its turn.
       const now = JSON.stringify([question, question?.kind === "choice" || turn]);
       if (now !== asked) {
-        const [saved, focused] = [
-          choice ?? (turn === askedInTurn ? draft() : null),
-          asking.contains(document.activeElement),
-        ];
+        const [sameTurn, focused] = [turn === askedInTurn, asking.contains(document.activeElement)];
+        const saved = choice ?? (sameTurn ? draft() : null);
         const input =
           question &&
           (question.kind === "choice" ? choices(question, choose) : typed(question, saved, choose));
@@ -70,7 +69,8 @@ export function questionBoard({ state }, choose) {
         fill(asking, ...(input?.elements ?? []));
         mark = input?.mark ?? (() => {});
         draft = input?.read ?? (() => null);
-        if (focused) /** @type {HTMLElement | null} */ (asking.querySelector("input, textarea"))?.focus();
+        if (focused && (sameTurn || !typingWasCutOff()))
+          /** @type {HTMLElement | null} */ (asking.querySelector("input, textarea"))?.focus();
       }
       mark(seat);
     },

@@ -1,6 +1,7 @@
 // The entry form. A draft outlasts a reload, and ends with the tab.
 
 import { button, byId, fill, h, set } from "../dom.js";
+import "../echoes.js";
 import { Slot } from "../storage.js";
 import { TIT_FOR_TAT, drawLookup, withMemory } from "./lookup.js";
 import { post } from "./post.js";

@@ -1,8 +1,21 @@
-// The monitor's dialogs.
+// The monitor's dialogs, and its line on what has been done.
 
-import { button, form, h, submitButton } from "../dom.js";
+import { button, byId, fill, form, h, submitButton } from "../dom.js";
 
 /** @import {Child} from "../dom.js" */
+
+const TOAST_MS = { done: 6000, failed: 12_000 };
+let toastTimer = 0;
+
+/**
+ * @param {string} text
+ * @param {"busy" | "done" | "failed"} state While busy, it stays until the next.
+ */
+export function toast(text, state) {
+  fill(byId("toast"), h("p", { "data-state": state }, text));
+  clearTimeout(toastTimer);
+  if (state !== "busy") toastTimer = setTimeout(() => fill(byId("toast")), TOAST_MS[state]);
+}
 
 /**
  * @param {string} title
@@ -77,6 +90,7 @@ export async function showLink(title, text, link) {
   await dialog(title, (close) => [
     h("p", {}, text),
     field("Link", input),
+    loopbackWarning(input),
     h(
       "div",
       { class: "actions" },
@@ -92,6 +106,21 @@ export async function showLink(title, text, link) {
  */
 export function field(label, input) {
   return h("label", {}, label, input);
+}
+
+/**
+ * Links are made from the monitor's own address, and it is often opened on the server itself.
+ * @param {HTMLInputElement} input
+ */
+export function loopbackWarning(input) {
+  const text =
+    "This address works only on this computer. For others, use the server's address on your network.";
+  const element = h("p", { class: "warning" }, text);
+  const update = () =>
+    (element.hidden = !/^https?:\/\/(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])([:/]|$)/.test(input.value));
+  input.addEventListener("input", update);
+  update();
+  return element;
 }
 
 /** @param {Record<string, string>} options */

@@ -1,6 +1,7 @@
 // The experimenter's page: it asks for the admin token, and then keeps the overview fresh.
 
 import { byId, fill, form, h, patch, refresh, submitButton } from "../dom.js";
+import "../echoes.js";
 import { Slot } from "../storage.js";
 import { chartsView } from "./charts.js";
 import { carryOut } from "./orders.js";
@@ -13,6 +14,14 @@ import { peopleView, worldsView } from "./tables.js";
 const EVERY_MS = 1000;
 const VIEWS = { people: "Participants", worlds: "Worlds", charts: "Choices" };
 const token = new Slot("sessionStorage", `framasi ${location.pathname} admin`);
+
+/** @param {HTMLElement} content */
+function showFront(content) {
+  fill(
+    byId("main"),
+    h("div", { class: "page" }, h("p", { class: "eyebrow" }, "framasi"), h("h1", {}, "Monitor"), content),
+  );
+}
 
 function showLogin(objection = "") {
   const input = h("input", {
@@ -30,10 +39,7 @@ function showLogin(objection = "") {
     h("p", { class: objection ? "objection" : "quiet", role: "status" }, objection || hint),
     submitButton("Open the monitor"),
   );
-  fill(
-    byId("main"),
-    h("div", { class: "page" }, h("p", { class: "eyebrow" }, "framasi"), h("h1", {}, "Monitor"), login),
-  );
+  showFront(login);
   input.focus();
 }
 
@@ -63,6 +69,8 @@ class Monitor {
 
   /** @param {string} secret */
   constructor(secret) {
+    // The login goes at once, or a second press would start a second monitor in this page.
+    showFront(h("p", { class: "lead" }, "Connecting…"));
     this.#server = new Server(secret, {
       changed: () => this.#poll(),
       refused: () => {

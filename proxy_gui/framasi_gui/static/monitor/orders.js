@@ -1,15 +1,13 @@
 // The monitor's controls. Whatever cannot be undone is confirmed first, under its target's name.
 
-import { byId, fill, h } from "../dom.js";
+import { h } from "../dom.js";
 import { ROOT } from "../studies.js";
-import { choose, confirm, field, select, showLink } from "./dialogs.js";
+import { choose, confirm, field, loopbackWarning, select, showLink, toast } from "./dialogs.js";
 
 /** @import {Server} from "./server.js" */
 /** @import {Order, Overview} from "./types.js" */
 
-const TOAST_MS = 6000;
 const FORMATS = { csv: "CSV", xlsx: "Excel", dta: "Stata", parquet: "Parquet", jsonl: "JSON lines" };
-let toastTimer = 0;
 
 /**
  * The page is redrawn every second, so a button carries its order as data and has no listener of its own.
@@ -39,20 +37,10 @@ export function orderButton(label, order, urgent = false, name) {
 export async function carryOut(order, overview, server) {
   try {
     const report = await new Orders(order, overview, server).run();
-    if (report) toast(report, false);
+    if (report) toast(report, "done");
   } catch (error) {
-    toast(/** @type {Error} */ (error).message, true);
+    toast(/** @type {Error} */ (error).message, "failed");
   }
-}
-
-/**
- * @param {string} text
- * @param {boolean} failed
- */
-function toast(text, failed) {
-  fill(byId("toast"), h("p", { "data-failed": failed }, text));
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => fill(byId("toast")), failed ? 2 * TOAST_MS : TOAST_MS);
 }
 
 /** Each method gives a sentence on what was done, or nothing if it was called off. */
@@ -196,7 +184,11 @@ class Orders {
     const url = h("input", { type: "url", required: true, value: ROOT.href });
     const text =
       "Each card has a personal code and its QR code. The same card number always has the same code.";
-    const fields = [field("How many", count), field("The server, as participants reach it", url)];
+    const fields = [
+      field("How many", count),
+      field("The server, as participants reach it", url),
+      loopbackWarning(url),
+    ];
     if (!(await confirm("Cards to print", text, "Download", ...fields))) return;
     await this.#save(
       "cards",
@@ -210,14 +202,14 @@ class Orders {
     const format = select(FORMATS);
     const text = "All tables of this server as they are now, with the codebook. Only payments holds labels.";
     if (!(await confirm("Download the tables", text, "Download", field("Format", format)))) return;
-    toast("Preparing the tables…", false);
+    toast("Preparing the tables…", "busy");
     await this.#save("tables", { format: format.value }, `tables-${format.value}.zip`);
     return "The tables are downloaded.";
   }
 
   async report() {
     const { study } = this.#overview;
-    toast("Analysing what has been played so far…", false);
+    toast("Analysing what has been played so far…", "busy");
     await this.#save("report", { study }, `${study}-report.html`);
     return `The report is downloaded. Open ${study}-report.html.`;
   }

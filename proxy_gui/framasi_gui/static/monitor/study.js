@@ -79,7 +79,7 @@ export function lobbiesView({ lobbies }) {
     const name = ["Lobby", treatment, part > 1 && `part ${part}`].filter(Boolean).join(" · ");
     return h(
       "section",
-      { class: "card lobby", "aria-label": name },
+      { class: "card lobby", "data-key": name, "aria-label": name },
       h(
         "p",
         {},
