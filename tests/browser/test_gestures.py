@@ -123,5 +123,7 @@ def test_without_a_camera_a_person_is_told_and_goes_on_with_the_mouse(serve, bro
     server = serve(study_file(tmp_path, blocks="[{game: rps}]", bots="{b: random}"))
     tab = browse(f"{server.url}/join/study?device=camera")
     tab.join().sees("The camera cannot be used")
-    tab.choose("Go on with the mouse"), tab.choose("rock"), tab.sees("Thank you")
+    tab.choose("Go on with the mouse"), tab.sees("You play with the mouse")
+    assert tab.page.locator(".sensor .hand-drawing").count() == 1
+    tab.choose("rock"), tab.sees("Thank you")
     assert pick(export(server.data)["decisions"], "device", seat="a") == ["mouse"]

@@ -50,8 +50,11 @@ class Tab:
     def accessibility_findings(self):
         if not _AXE.exists():
             missing("axe-core (npm ci)")
-        self.page.evaluate(_AXE.read_text(encoding="utf-8"))
-        violations = self.page.evaluate("axe.run().then((result) => result.violations)")
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(_AXE.read_text(encoding="utf-8"))
+        violations = self.page.evaluate(
+            "async () => (await axe.run({resultTypes: ['violations']})).violations"
+        )
         return [(found["id"], found["nodes"][0]["html"]) for found in violations]
 
     def layout_faults(self):

@@ -80,6 +80,8 @@ async function send(event) {
     showReceipt(await post("api/entries", { ...Object.fromEntries(fields), ...strategy, competitions }));
   } catch (error) {
     fill(byId("refusal"), /** @type {Error} */ (error).message);
+    // After Enter in a field, a phone may show neither the refusal nor the button under it.
+    byId("send").scrollIntoView({ block: "nearest" });
   }
   set(byId("send"), { "aria-disabled": null });
 }

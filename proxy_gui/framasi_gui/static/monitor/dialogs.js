@@ -76,12 +76,12 @@ export function choose(title, ways) {
  * @param {string} link
  */
 export async function showLink(title, text, link) {
-  const input = h("input", { readonly: true, value: link });
+  const input = h("input", { value: link, spellcheck: "false" });
   input.addEventListener("focus", () => input.select());
   const copy = button("Copy", async () => {
     input.select();
     // Without HTTPS there is no clipboard, and the selected text is the way.
-    const copied = await navigator.clipboard?.writeText(link).then(
+    const copied = await navigator.clipboard?.writeText(input.value).then(
       () => true,
       () => false,
     );
@@ -114,7 +114,7 @@ export function field(label, input) {
  */
 export function loopbackWarning(input) {
   const text =
-    "This address works only on this computer. For others, use the server's address on your network.";
+    "This address works only on this computer. For others, put in the server's address on your network.";
   const element = h("p", { class: "warning" }, text);
   const update = () =>
     (element.hidden = !/^https?:\/\/(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])([:/]|$)/.test(input.value));

@@ -20,18 +20,15 @@ import { deviceName } from "./sensor.js";
  */
 export function setUp(terms, sensor, ready) {
   const { camera } = sensor;
-  if (
-    sensor.setAside ||
-    (sensor.working && terms.gestures.every((gesture) => camera?.knows(gesture) ?? true))
-  )
-    return ready();
   /** @param {boolean} withMouse */
   const finish = (withMouse) => {
     sensor.onChange = () => {};
     if (withMouse) sensor.putAside();
-    else if (camera) sensor.element.prepend(camera.drawing);
+    if (camera) sensor.element.prepend(camera.drawing);
     ready();
   };
+  const calibrated = !camera || terms.gestures.every((gesture) => camera.knows(gesture));
+  if (sensor.setAside || (sensor.working && calibrated)) return finish(false);
   const start = button(say("terms.start"), () => finish(false));
   const { title, card, buttons, update } = camera
     ? calibration(camera, terms.gestures, start)
