@@ -89,8 +89,27 @@ export function fill(element, ...children) {
  */
 export function button(label, onPress, kind = "primary") {
   const element = h("button", { type: "button", class: `button ${kind}` }, label);
-  // The second half of a double click would press the next screen's button, which may be a consent.
-  element.addEventListener("click", (event) => event.detail === 2 || onPress());
+  element.addEventListener("click", () => onPress());
+  return element;
+}
+
+/** @param {string} label */
+export function submitButton(label) {
+  return h("button", { type: "submit", class: "button primary" }, label);
+}
+
+/**
+ * A form that stays on the page when it is submitted.
+ * @param {Attributes} attributes
+ * @param {(event: SubmitEvent) => void} onSubmit
+ * @param {Child[]} children
+ */
+export function form(attributes, onSubmit, ...children) {
+  const element = h("form", attributes, ...children);
+  element.addEventListener("submit", (event) => {
+    event.preventDefault();
+    onSubmit(event);
+  });
   return element;
 }
 

@@ -1,8 +1,21 @@
-// The monitor's dialogs.
+// The monitor's dialogs, and its line on what has been done.
 
-import { button, h } from "../dom.js";
+import { button, byId, fill, form, h, submitButton } from "../dom.js";
 
 /** @import {Child} from "../dom.js" */
+
+const TOAST_MS = { done: 6000, failed: 12_000 };
+let toastTimer = 0;
+
+/**
+ * @param {string} text
+ * @param {"busy" | "done" | "failed"} state While busy, it stays until the next.
+ */
+export function toast(text, state) {
+  fill(byId("toast"), h("p", { "data-state": state }, text));
+  clearTimeout(toastTimer);
+  if (state !== "busy") toastTimer = setTimeout(() => fill(byId("toast")), TOAST_MS[state]);
+}
 
 /**
  * @param {string} title
@@ -11,12 +24,9 @@ import { button, h } from "../dom.js";
  */
 function dialog(title, content) {
   const element = h("dialog", { class: "card", "aria-label": title });
-  const form = h("form", {}, h("h2", {}, title), ...content((result) => element.close(result)));
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    element.close("yes");
-  });
-  element.append(form);
+  /** @param {string} result */
+  const close = (result) => element.close(result);
+  element.append(form({}, () => close("yes"), h("h2", {}, title), ...content(close)));
   document.body.append(element);
   element.showModal();
   return new Promise((resolve) =>
@@ -41,7 +51,7 @@ export async function confirm(title, text, verb, ...fields) {
       "div",
       { class: "actions" },
       button("Cancel", () => close(""), "secondary"),
-      h("button", { type: "submit", class: "button primary" }, verb),
+      submitButton(verb),
     ),
   ]);
   return answer !== null;
@@ -66,12 +76,12 @@ export function choose(title, ways) {
  * @param {string} link
  */
 export async function showLink(title, text, link) {
-  const input = h("input", { readonly: true, value: link });
+  const input = h("input", { value: link, spellcheck: "false" });
   input.addEventListener("focus", () => input.select());
   const copy = button("Copy", async () => {
     input.select();
     // Without HTTPS there is no clipboard, and the selected text is the way.
-    const copied = await navigator.clipboard?.writeText(link).then(
+    const copied = await navigator.clipboard?.writeText(input.value).then(
       () => true,
       () => false,
     );
@@ -80,6 +90,7 @@ export async function showLink(title, text, link) {
   await dialog(title, (close) => [
     h("p", {}, text),
     field("Link", input),
+    loopbackWarning(input),
     h(
       "div",
       { class: "actions" },
@@ -95,6 +106,21 @@ export async function showLink(title, text, link) {
  */
 export function field(label, input) {
   return h("label", {}, label, input);
+}
+
+/**
+ * Links are made from the monitor's own address, and it is often opened on the server itself.
+ * @param {HTMLInputElement} input
+ */
+export function loopbackWarning(input) {
+  const text =
+    "This address works only on this computer. For others, put in the server's address on your network.";
+  const element = h("p", { class: "warning" }, text);
+  const update = () =>
+    (element.hidden = !/^https?:\/\/(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])([:/]|$)/.test(input.value));
+  input.addEventListener("input", update);
+  update();
+  return element;
 }
 
 /** @param {Record<string, string>} options */

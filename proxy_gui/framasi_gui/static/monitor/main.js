@@ -1,6 +1,7 @@
 // The experimenter's page: it asks for the admin token, and then keeps the overview fresh.
 
-import { byId, fill, h, patch, refresh } from "../dom.js";
+import { byId, fill, form, h, patch, refresh, submitButton } from "../dom.js";
+import "../echoes.js";
 import { Slot } from "../storage.js";
 import { chartsView } from "./charts.js";
 import { carryOut } from "./orders.js";
@@ -14,6 +15,14 @@ const EVERY_MS = 1000;
 const VIEWS = { people: "Participants", worlds: "Worlds", charts: "Choices" };
 const token = new Slot("sessionStorage", `framasi ${location.pathname} admin`);
 
+/** @param {HTMLElement} content */
+function showFront(content) {
+  fill(
+    byId("main"),
+    h("div", { class: "page" }, h("p", { class: "eyebrow" }, "framasi"), h("h1", {}, "Monitor"), content),
+  );
+}
+
 function showLogin(objection = "") {
   const input = h("input", {
     id: "token",
@@ -22,22 +31,15 @@ function showLogin(objection = "") {
     autocomplete: "current-password",
   });
   const hint = "It is in the file admin.token in the data folder, or in FRAMASI_ADMIN_TOKEN.";
-  const form = h(
-    "form",
+  const login = form(
     { class: "card" },
+    () => new Monitor((token.value = input.value.trim())),
     h("label", { for: "token" }, "Admin token"),
     input,
     h("p", { class: objection ? "objection" : "quiet", role: "status" }, objection || hint),
-    h("button", { type: "submit", class: "button primary" }, "Open the monitor"),
+    submitButton("Open the monitor"),
   );
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    new Monitor((token.value = input.value.trim()));
-  });
-  fill(
-    byId("main"),
-    h("div", { class: "page" }, h("p", { class: "eyebrow" }, "framasi"), h("h1", {}, "Monitor"), form),
-  );
+  showFront(login);
   input.focus();
 }
 
@@ -67,6 +69,8 @@ class Monitor {
 
   /** @param {string} secret */
   constructor(secret) {
+    // The login goes at once, or a second press would start a second monitor in this page.
+    showFront(h("p", { class: "lead" }, "Connecting…"));
     this.#server = new Server(secret, {
       changed: () => this.#poll(),
       refused: () => {
