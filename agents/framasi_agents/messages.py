@@ -235,6 +235,7 @@ class Ended(TypedDict):
     thread: int
     reason: Literal["finished", "forfeit", "dropout", "abandoned", "stopped", "error"]
     last: PastRound | None
+    last_act: dict[str, Any] | None
     balance: float
     result: Literal["win", "draw", "loss"] | None
     money: str | None

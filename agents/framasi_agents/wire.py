@@ -38,18 +38,31 @@ def copied(message: Message) -> Message:
     return cast(Message, unpack(pack(message)))
 
 
+class BadMessage(Refusal):
+    """A frame that cannot be taken. It has the frame's `ref`, if that much of it was sound."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("bad_message", message)
+        self.ref: object = None
+
+
 def decode(frame: bytes | str) -> dict[str, Any]:
-    """Decode a participant's frame into plain data that is safe to echo and to store."""
+    """Decode a participant's frame into plain data that is safe to echo and to store. Raises BadMessage."""
     try:
         message = unpack(frame)
     except (RecursionError, msgpack.StackError):
-        raise Refusal("bad_message", _TOO_DEEP) from None
+        raise BadMessage(_TOO_DEEP) from None
     except (ValueError, TypeError, OverflowError, msgpack.UnpackException):
         encoding = "JSON" if isinstance(frame, str) else "msgpack"
-        raise Refusal("bad_message", f"The frame is not valid {encoding}.") from None
+        raise BadMessage(f"The frame is not valid {encoding}.") from None
     if not isinstance(message, dict):
-        raise Refusal("bad_message", "A message must be a map with a `type`.")
-    _check_plain(message, 1)
+        raise BadMessage("A message must be a map with a `type`.")
+    try:
+        _check_plain(message, 1)
+    except BadMessage as bad:
+        _check_plain(message.get("ref"), 2)
+        bad.ref = message.get("ref")
+        raise
     return message
 
 
@@ -63,27 +76,27 @@ def validate(message: dict[str, Any]) -> Request:
     except ValidationError as failure:
         error = failure.errors()[0]
     if error["type"] == "union_tag_not_found":
-        raise Refusal("bad_message", "The message has no `type`.")
+        raise BadMessage("The message has no `type`.")
     if len(error["loc"]) < 2:
-        raise Refusal("bad_message", f"There is no message of the type {brief(message['type'])}.")
-    raise Refusal("bad_message", f"`{error['loc'][1]}` of `{error['loc'][0]}`: {error['msg']}.")
+        raise BadMessage(f"There is no message of the type {brief(message['type'])}.")
+    raise BadMessage(f"`{error['loc'][1]}` of `{error['loc'][0]}`: {error['msg']}.")
 
 
 def _check_plain(value: object, depth: int) -> None:
     if isinstance(value, str):
         if not value.isascii() and value != value.encode(errors="replace").decode():
-            raise Refusal("bad_message", "The message holds text that is not valid Unicode.")
+            raise BadMessage("The message holds text that is not valid Unicode.")
     elif isinstance(value, int):
         if not -(2**63) <= value < 2**63:
-            raise Refusal("bad_message", "The message holds a whole number beyond 64 bits.")
+            raise BadMessage("The message holds a whole number beyond 64 bits.")
     elif isinstance(value, float):
         if not math.isfinite(value):
-            raise Refusal("bad_message", "The message holds a number that is not finite.")
+            raise BadMessage("The message holds a number that is not finite.")
     elif isinstance(value, (dict, list)):
         if depth > MAX_DEPTH:
-            raise Refusal("bad_message", _TOO_DEEP)
+            raise BadMessage(_TOO_DEEP)
         for item in (*value, *value.values()) if isinstance(value, dict) else value:
             if type(item) is not str or not item.isascii():
                 _check_plain(item, depth + 1)
     elif value is not None:
-        raise Refusal("bad_message", "A message may hold only text, numbers, truth values, lists and maps.")
+        raise BadMessage("A message may hold only text, numbers, truth values, lists and maps.")

@@ -155,3 +155,26 @@ def test_a_choice_that_missed_the_last_round_is_owned_up_to(serve, browse, tmp_p
     tab.join().choose("paper")
     tab.sees("Thank you")
     tab.sees("Your choice came too late")
+
+
+def test_a_choice_that_counted_is_not_called_late_after_its_ack_was_lost(serve, browse, tmp_path):
+    blocks = "[{game: rps}, {game: rps, timer: {seconds: 0.05}}]"
+    server, tab = serve(study_file(tmp_path, blocks=blocks, **AGAINST_A_BOT)), browse()
+
+    def lose_all_between_the_act_and_the_end(route):
+        upstream, acts = route.connect_to_server(), []
+        route.on_message(lambda frame: (acts.append('"act"' in frame), upstream.send(frame)))
+        upstream.on_message(
+            lambda frame: (
+                None
+                if any(acts) and frame.startswith(('{"type":"ack', '{"type":"state'))
+                else route.send(frame)
+            )
+        )
+
+    tab.page.route_web_socket("**/ws", lose_all_between_the_act_and_the_end)
+    tab.page.goto(f"{server.url}/join/study")
+    tab.join().choose("paper")
+    tab.sees("Thank you")
+    assert pick(export(server.data)["decisions"], "source", seat="a") == ["chosen", "last"]
+    expect(tab.page.get_by_text("came too late")).to_have_count(0)

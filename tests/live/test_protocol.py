@@ -136,6 +136,7 @@ async def test_malformed_frames_get_an_error_and_leave_the_socket_open(serve, tm
     ]:
         await peer.socket.send(frame)
         assert (await peer.receive())["code"] == "bad_message", frame[:40]
+    assert pick([await peer.act(state, 10**20, ref="mine")], "code", "ref") == [("bad_message", "mine")]
     await peer.socket.send(nested(16))
     assert (await peer.receive())["type"] == "pong"
     assert (await peer.act(state, "rock"))["type"] == "ack"

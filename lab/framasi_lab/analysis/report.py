@@ -24,7 +24,7 @@ _METHOD = (
     "With many equilibria, play is tested against the nearest. One choice of an action that none of them "
     "plays refutes them all.",
     "The shares, patterns and tuples follow Tagiew (2009), Towards a framework for management of strategic "
-    "interaction. The CSV files beside this page hold every figure.",
+    "interaction. The command framasi analyze also writes every figure as CSV.",
 )
 
 

@@ -45,7 +45,7 @@
  *   bots: string[], history?: PastRound[]}} State
  * @typedef {{world: string, reason: string, last: PastRound | null, balance: number, result: string | null,
  *   money: string | null, threads_left: number, thread: number, terms: Terms | null, tooLate?: boolean,
- *   bots?: string[]}} Ended
+ *   last_act: {turn: number, action: any} | null, bots?: string[]}} Ended
  * @typedef {{status: string, reason: string | null, money: string, currency: string | null,
  *   parts: Record<string, string>, draws: {thread?: number, round?: number}[], sat_out: number[],
  *   completion_url: string | null}} Done

@@ -226,11 +226,9 @@ export class Visit {
 
   /** @param {Ended} ended */
   #end(ended) {
-    // An act that is still unanswered counted only if it is the final round's own move.
-    const act = this.#storage.pending.value?.act;
-    const own = ended.last?.moves.filter((move) => move.source).at(-1);
-    const counted =
-      own?.source === "chosen" && plain(own.intended ?? own.counted) === plain(act?.action ?? null);
+    // An act that is still unanswered may have counted, and only its `ack` been lost.
+    const [act, taken] = [this.#storage.pending.value?.act, ended.last_act];
+    const counted = act && taken && taken.turn >= act.turn && plain(taken.action) === plain(act.action);
     if (this.#ended?.world === ended.world && this.#showsResult) return;
     this.#ended = { ...ended, tooLate: act?.world === ended.world && !counted, bots: this.#lastBots };
     this.#match = this.#contract = this.#storage.pending.value = null;

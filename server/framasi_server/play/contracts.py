@@ -93,8 +93,8 @@ class Contracts:
         else:
             if world_id:
                 money = self._path.roster_of(participant).payments_of(participant)[0].text(Decimal(0))
-                nothing = {"last": None, "balance": 0, "result": None, "money": money, "threads_left": 0}
-                where = {"world": world_id, "thread": participant.thread, "terms": None}
+                nothing = {"last": None, "last_act": None, "balance": 0, "result": None, "money": money}
+                where = {"world": world_id, "thread": participant.thread, "threads_left": 0, "terms": None}
                 self._outbox.tell(
                     participant.session, {"type": "ended", **where, "reason": "dropout", **nothing}, now
                 )

@@ -180,6 +180,7 @@ class Path:
             "thread": settled.data.get("thread", len(participant.settlements)),
             "reason": settled.data["reason"],
             "last": settled.data["last"],
+            "last_act": settled.data["last_act"],
             "balance": settled.data["balance"],
             "result": settled.data["result"],
             "money": settled.data["money"] if shown else None,

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from aiohttp import WSCloseCode, WSMsgType, web
 
 from framasi_agents.messages import Refusal
-from framasi_agents.wire import MAX_FRAME_BYTES, decode
+from framasi_agents.wire import MAX_FRAME_BYTES, BadMessage, decode
 from framasi_server.play.outbox import error_message, with_ref
 from framasi_server.record.places import Place
 from framasi_server.web.connection import Connection
@@ -104,7 +104,8 @@ class Sockets:
         try:
             try:
                 message = decode(frame)
-            except Refusal:
+            except BadMessage as bad:
+                message = {"ref": bad.ref}
                 connection.spend(self._host.clock())
                 raise
             kind = None if _is_player(connection) else message.get("kind")
