@@ -1,14 +1,15 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import errno
 import io
 import logging
 import sys
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
 from framasi.cli import analysis, bots, games, lab, matches, periphery, records, servers, studies, tournaments
-from framasi_games.errors import Failure, Mistake
+from framasi_games.errors import Failure, Mistake, brief
 
 app = typer.Typer(
     help="Define, host and record strategic interactions between people and programs.",
@@ -51,6 +52,18 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
         app(prog_name="framasi")
-    except (Mistake, Failure, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, Mistake) else 1)
+    except Mistake as error:
+        _fail(error, 2)
+    except Failure as error:
+        _fail(error, 1)
+    except OSError as error:
+        if error.errno == errno.ENAMETOOLONG:
+            _fail(f"{brief(str(error.filename))} is too long for a file's name.", 2)
+        _fail(error, 1)
+    except MemoryError:
+        _fail("there is not enough memory.", 1)
+
+
+def _fail(cause: object, status: int) -> NoReturn:
+    print(f"Error: {cause}", file=sys.stderr)
+    sys.exit(status)

@@ -2,6 +2,7 @@
 
 import difflib
 import importlib
+import re
 import traceback
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,6 +11,12 @@ from typing import Any
 
 class Mistake(Exception):
     """Bad input. The message names the cause, and is all that the user needs to see."""
+
+    def __init__(self, message: str) -> None:
+        # Messages quote the input in backticks, and it may have any length.
+        super().__init__(
+            re.sub(r"`[^`]*`", lambda m: m[0] if len(m[0]) <= 300 else f"{m[0][:60]}...`", message)
+        )
 
 
 class Failure(Exception):

@@ -29,7 +29,7 @@ def provide(package: Path | None = None) -> Path:
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         package = package or _fetch(Path(scratch))
-        if not package.is_file() or hashlib.sha256(package.read_bytes()).hexdigest() != SHA256:
+        if not package.is_file() or _digest(package) != SHA256:
             raise Mistake(f"{package} is not the npm package {PACKAGE}.")
         unpacked = Path(scratch, "unpacked")
         unpacked.mkdir()
@@ -40,6 +40,11 @@ def provide(package: Path | None = None) -> Path:
         if not target.is_dir():  # Another process may have been quicker.
             unpacked.rename(target)
     return target
+
+
+def _digest(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def _fetch(scratch: Path) -> Path:

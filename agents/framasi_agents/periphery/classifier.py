@@ -1,25 +1,29 @@
 """Telling gestures apart by their nearest recorded samples."""
 
+import codecs
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from framasi_agents.periphery.frames import Samples
+from framasi_agents.periphery.frames import MAX_COLUMNS, Samples
 from framasi_games.errors import Mistake, listing
+from framasi_games.files.sources import read_bytes
 
 Array: TypeAlias = NDArray[np.float64]
 
 NEIGHBOURS = 5
 BLOCKS = 5
 MOST_SAMPLES = 3000
+MOST_GESTURES = 200
 MOST_POINTS = 40
+MOST_MODEL_MIB = 50
 FRAMES_AT_ONCE = 500
 
 
@@ -30,12 +34,21 @@ class ModelFile(BaseModel):
 
     kind: Literal["gestures"] = "gestures"
     format: Literal[1] = 1
-    columns: list[str]
+    columns: Annotated[list[str], Field(min_length=1, max_length=MAX_COLUMNS)]
     dimensions: Annotated[int, Field(ge=1, le=3)]
     # A frame farther than this from every sample shows none of the gestures.
     reach: float
-    labels: Annotated[list[str], Field(min_length=1)]
+    labels: Annotated[list[str], Field(min_length=1, max_length=MOST_SAMPLES)]
     frames: list[list[float]]
+
+    @model_validator(mode="after")
+    def _has_one_shape(self) -> Self:
+        width = len(self.columns)
+        if len(self.frames) != len(self.labels) or any(len(frame) != width for frame in self.frames):
+            raise ValueError("each label needs a frame, with a number for each column")
+        if self.dimensions not in _readings(width):
+            raise ValueError("the columns are no points of these dimensions")
+        return self
 
 
 @dataclass(frozen=True)
@@ -60,20 +73,13 @@ class Classifier:
 
     @classmethod
     def load(cls, file: Path) -> "Classifier":
+        data = read_bytes(file, MOST_MODEL_MIB).removeprefix(codecs.BOM_UTF8)
         try:
-            model = ModelFile.model_validate_json(file.read_bytes().removeprefix(b"\xef\xbb\xbf"))
-        except OSError as error:
-            raise Mistake(f"{file} cannot be read: {error.strerror}.") from None
+            return cls(ModelFile.model_validate_json(data))
         except ValidationError:
-            model = None
-        shape = model and (
-            len(model.frames),
-            {len(frame) for frame in model.frames},
-            len(model.columns) % model.dimensions,
-        )
-        if model is None or shape != (len(model.labels), {len(model.columns)}, 0):
-            raise Mistake(f"{file} is not a model that this version's `framasi periphery train` writes.")
-        return cls(model)
+            raise Mistake(
+                f"{file} is not a model that this version's `framasi periphery train` writes."
+            ) from None
 
     def save(self, file: Path) -> None:
         file.write_text(json.dumps(self.model.model_dump(), ensure_ascii=False) + "\n", encoding="utf-8")
@@ -113,17 +119,18 @@ def train(samples: Samples) -> tuple[Classifier, dict[str, dict[str, int]]]:
 
     Neighbouring rows are near copies, so each gesture's rows are held out in contiguous blocks.
     """
-    rows = {
-        label: [i for i, other in enumerate(samples.labels) if other == label]
-        for label in dict.fromkeys(samples.labels)
-    }
+    rows: dict[str, list[int]] = {}
+    for index, label in enumerate(samples.labels):
+        rows.setdefault(label, []).append(index)
+    if len(rows) > MOST_GESTURES:
+        raise Mistake(f"`label` names {len(rows):,} gestures, and the limit is {MOST_GESTURES}.")
     if not samples.columns or len(rows) < 2 or "" in rows:
         raise Mistake(
             "the samples need columns of numbers, and a column `label` with two or more gestures and no gap."
         )
     if few := [label for label, indices in rows.items() if len(indices) < BLOCKS]:
         raise Mistake(f"each gesture needs at least {BLOCKS} samples, and these have fewer: {listing(few)}.")
-    each = max(BLOCKS, MOST_SAMPLES // len(rows))
+    each = MOST_SAMPLES // len(rows)
     blocks = [np.array_split(indices[:: -(-len(indices) // each)], BLOCKS) for indices in rows.values()]
     folds = [[int(index) for parts in blocks for index in parts[fold]] for fold in range(BLOCKS)]
     everything, columns = [index for fold in folds for index in fold], samples.columns
@@ -150,14 +157,18 @@ def train(samples: Samples) -> tuple[Classifier, dict[str, dict[str, int]]]:
             v.gesture == samples.labels[i] for v, i in zip(trials[dimensions], everything, strict=True)
         )
 
-    readings = [1, *(d for d in (2, 3) if not len(columns) % d and 5 <= len(columns) // d <= MOST_POINTS)]
-    trials = {dimensions: held_out(dimensions) for dimensions in readings}
+    trials = {dimensions: held_out(dimensions) for dimensions in _readings(len(columns))}
     best = max(trials, key=hits)
     usual = 1.5 * float(np.percentile([verdict.distance for verdict in trials[best]], 99))
     confusion = {label: dict.fromkeys(rows, 0) for label in rows}
     for verdict, index in zip(trials[best], everything, strict=True):
         confusion[samples.labels[index]][verdict.gesture] += 1
     return fitted(everything, best, max(usual, 0.4 * fitted(everything, best, 0).least_gap())), confusion
+
+
+def _readings(columns: int) -> list[int]:
+    """Give the dimensions that so many columns may have."""
+    return [1, *(d for d in (2, 3) if not columns % d and 5 <= columns // d <= MOST_POINTS)]
 
 
 def _metric(features: Array, labels: NDArray[np.int64]) -> Array:

@@ -5,13 +5,17 @@ import csv
 import math
 import re
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 from framasi_games.errors import Mistake, brief, listing
+from framasi_games.files.sources import read_bytes
 
-MAX_BYTES = 200 * 2**20
+MAX_MIB = 200
+MAX_ROWS = 1_000_000
 MAX_COLUMNS = 500
+MAX_CELLS = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -34,24 +38,26 @@ def parse_frame(line: str) -> list[float] | None:
 
 def read_samples(file: Path) -> Samples:
     """Read a table, whose first row may name its columns."""
-    lines = [(number, line) for number, line in enumerate(_text(file).splitlines(), 1) if line.strip(" \t,;")]
+    lines = [(number, line) for number, line in enumerate(_lines(file), 1) if line.strip(" \t,;")]
     if not lines:
         raise Mistake(f"{file} is empty.")
     delimiter = next((sign for sign in "\t;," if sign in lines[0][1]), " ")
-    rows = [(number, _cells(line, delimiter)) for number, line in lines]
-    header = None if all(map(_is_number, rows[0][1])) else rows.pop(0)[1]
-    names = header or [f"column {number}" for number in range(1, len(rows[0][1]) + 1)]
+    first = _cells(lines[0][1], delimiter)
+    header = None if all(map(_is_number, first)) else first
+    names = header or [f"column {number}" for number in range(1, len(first) + 1)]
     if len(names) > MAX_COLUMNS:
         raise Mistake(f"{file} has more than {MAX_COLUMNS} columns.")
-    if repeated := sorted(
-        {name for name in names if [n.casefold() for n in names].count(name.casefold()) > 1}
-    ):
+    if len(names) * len(lines) > MAX_CELLS:
+        raise Mistake(f"{file} has more than {MAX_CELLS:,} cells.")
+    uses = Counter(name.casefold() for name in names)
+    if repeated := sorted({name for name in names if uses[name.casefold()] > 1}):
         raise Mistake(f"{file} has several columns named {listing(f'`{name}`' for name in repeated)}.")
     label_at = next((index for index, name in enumerate(names) if name.casefold() == "label"), None)
     # A column with no name is a row number that another program wrote.
     kept = [index for index, name in enumerate(names) if name and index != label_at]
     labels, frames = [], []
-    for number, cells in rows:
+    for number, line in lines[1:] if header else lines:
+        cells = _cells(line, delimiter)
         if len(cells) > len(names) or len(cells) <= max([*kept, label_at or 0]):
             raise Mistake(f"{file}, line {number}: there are {len(cells)} cells, and {len(names)} columns.")
         for index in (index for index in kept if not _is_number(cells[index])):
@@ -92,20 +98,17 @@ def _is_number(cell: str) -> bool:
     return True
 
 
-def _text(file: Path) -> str:
-    try:
-        with file.open("rb") as stream:
-            data = stream.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise Mistake(f"{file} cannot be read: {error.strerror}.") from None
-    if len(data) > MAX_BYTES:
-        raise Mistake(f"{file} is larger than the limit of 200 MiB.")
+def _lines(file: Path) -> list[str]:
+    data = read_bytes(file, MAX_MIB)
     try:
         text = data.decode(
             "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
         )
     except UnicodeDecodeError:
         raise Mistake(f"{file} is not UTF-8 text. Save it as CSV in UTF-8.") from None
-    if "\0" in text or max(map(len, text.splitlines()), default=0) > csv.field_size_limit():
+    lines = re.split(r"\r\n?|\n", text.rstrip("\r\n"), maxsplit=MAX_ROWS)
+    if len(lines) > MAX_ROWS:
+        raise Mistake(f"{file} has more than {MAX_ROWS:,} lines.")
+    if "\0" in text or max(map(len, lines)) > csv.field_size_limit():
         raise Mistake(f"{file} is not a table in CSV.")
-    return unicodedata.normalize("NFC", text)
+    return [unicodedata.normalize("NFC", line) for line in lines]

@@ -22,7 +22,6 @@ class Sensor:
 
     def __init__(self, source: str, baud: int) -> None:
         self.lines: asyncio.Queue[str | None] = asyncio.Queue(LINES_WAITING)
-        self._source, self._baud = source, baud
         if source == "-":
             self._read: Callable[[], Iterator[bytes]] = lambda: _pieces(sys.stdin.fileno())
         elif Path(source).exists() and not stat.S_ISCHR(Path(source).stat().st_mode):

@@ -4,7 +4,7 @@ import functools
 import math
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import accumulate
 from typing import Annotated, Any, Literal
 
@@ -23,6 +23,8 @@ from framasi_games.games import Game
 
 MOST_MEMORY = 3
 MOST_STATES = 5000
+# A machine's table has one for each state and pair of actions.
+MOST_LINKS = 1_000_000
 # A genotype's loci, by the opponent's last moves, the older first.
 LOCI = ("", "C", "D", "CC", "CD", "DC", "DD")
 
@@ -165,7 +167,12 @@ def _machine(spot: Spot) -> Build:
         played = {action for play in shares.values() for action in play}
         own = _names(role.own, played)
         other = role.other if own is role.own or len(role.other) != 2 else DILEMMA.other
-        links = ["else", *other, *(f"{x} {y}" for x in own for y in other)]
+        if len(states) * len(own) * len(other) > MOST_LINKS:
+            raise spot["states"].mistake(
+                f"in a game of {len(own):,} by {len(other):,} actions, a machine may have at most "
+                f"{MOST_LINKS // (len(own) * len(other)):,} states."
+            )
+        links = dict.fromkeys(["else", *other, *(f"{x} {y}" for x in own for y in other)])
         for name, state in states.items():
             _check_actions(state.play, own, spot["states"][name]["play"])
             _check_actions(state.next, links, spot["states"][name]["next"])
@@ -182,7 +189,7 @@ def _names(options: Sequence[str], used: Any) -> Sequence[str]:
     return DILEMMA.own if stands_in else options
 
 
-def _check_actions(used: Mapping[str, Any], known: Sequence[str], spot: Spot) -> None:
+def _check_actions(used: Mapping[str, Any], known: Collection[str], spot: Spot) -> None:
     for action in used:
         if action not in known:
             raise spot[action].mistake(f"`{action}` is not an action of this game. {suggest(action, known)}")

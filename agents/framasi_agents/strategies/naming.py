@@ -20,6 +20,8 @@ from framasi_games.games import Game
 
 Decide = Callable[[View], Any]
 
+LONGEST_CALL = 2000
+
 # A path may hold brackets, but what starts as `word(` is a call.
 _CALL = re.compile(r"(?P<name>(?:(?!\w+\().*\.py:)?[^()]+?)\s*(?:\((?P<arguments>.*)\))?", re.DOTALL)
 
@@ -61,6 +63,8 @@ def is_declared(text: str) -> bool:
 
 def read_call(text: str) -> tuple[str, list[Any], dict[str, Any]]:
     """Split `name(arguments)`. The name is a bundled one, or `file.py:Name`."""
+    if len(text) > LONGEST_CALL:
+        raise Mistake(f"the strategy `{text}` is longer than {LONGEST_CALL:,} characters.")
     call = _CALL.fullmatch(text)
     if not call:
         raise Mistake(f"`{text}` is not a strategy. Write `name`, `name(arguments)` or `file.py:Name`.")

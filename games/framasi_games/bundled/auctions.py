@@ -5,6 +5,9 @@ from typing import Any
 
 from framasi_games.toolkit import Number, Table, game
 
+# A draw lists every value.
+MOST_TOP = 10_000
+
 _RULES = """One item is for sale. Its value to each bidder is drawn from 0 to {top}, and is private.
 The highest bid wins, and a tie is settled by lot. The winner gets its value, less """
 
@@ -20,6 +23,8 @@ def second_price_auction(table: Table, top: int = 5) -> Any:
 
 
 def _auction(table: Table, top: int, paying_rank: int) -> Any:
+    if top > MOST_TOP:
+        raise ValueError(f"`top` must be at most {MOST_TOP:,}")
     values = {seat: table.draw(dict.fromkeys(range(top + 1), Fraction(1, top + 1))) for seat in table.seats}
     for seat, value in values.items():
         table.show(seat, your_value=value)

@@ -46,9 +46,14 @@ def build_block(keys: BlockKeys, spot: Spot, games: Mapping[str, Game]) -> Block
     if cause := game.defect:
         raise spot["game"].mistake(cause)
     noise = build_noise(keys.noise, spot["noise"], game) if keys.noise else None
-    return Block(
+    block = Block(
         keys.game, game, keys.rounds, keys.continuation, noise, keys.feedback or usual_feedback(noise)
     )
+    if block.expected_rounds > MAX_ROUNDS:
+        raise spot["continuation"].mistake(
+            f"the block would last more than {MAX_ROUNDS:,} rounds on average."
+        )
+    return block
 
 
 def usual_feedback(noise: Noise | None) -> Feedback:

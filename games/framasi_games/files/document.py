@@ -4,22 +4,24 @@ Every scalar stays the text that was typed. The key that reads it decides whethe
 a number, a truth value or an action's name.
 """
 
+import functools
 import numbers
 import os
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from ruamel.yaml import YAML
+from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
-from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+from ruamel.yaml.nodes import ScalarNode
 from ruamel.yaml.reader import ReaderError
 
 from framasi_games.errors import Mistake
 
 MAX_VALUES = 500_000
+MAX_CHARACTERS = 10_000_000
 MAX_NESTING = 40
 
 _TAG = "tag:yaml.org,2002:"
@@ -88,17 +90,9 @@ def parse(text: str, file: str) -> Spot:
     # Text copied from a web page has no-break spaces where YAML needs plain ones.
     text = re.sub(r"(?m)(?:^|(?<=[:,\-\[{]))[ \xa0]+", lambda spaces: " " * len(spaces[0]), text)
     try:
-        documents = list(YAML(typ="safe", pure=True).compose_all(text))
+        return _Reader(text, file).document()
     except (YAMLError, AssertionError) as error:  # The parser asserts that it knows a %YAML version.
         raise _syntax_mistake(error, text, file) from None
-    except RecursionError:
-        raise Spot(None, file, 1).mistake(f"the file is nested more than {MAX_NESTING} deep.") from None
-    documents = [node for node in documents if node.tag != _TAG + "null"]
-    if not documents:
-        raise Spot(None, file, 1).mistake("the file is empty.")
-    if len(documents) > 1:
-        raise Spot(None, file, _line(documents[1])).mistake("a second document starts here. Remove `---`.")
-    return Spot(_Converter(file).convert(documents[0], 0), file, _line(documents[0]))
 
 
 def given(value: Any) -> Spot:
@@ -132,73 +126,158 @@ def typed(value: Any) -> Any:
     if isinstance(value, list):
         return [typed(item) for item in value]
     if isinstance(value, Scalar) and value.tag in ("int", "float", "bool"):
-        try:
-            return YAML(typ="safe", pure=True).load(str(value))
-        except (YAMLError, ValueError):
-            raise Mistake(f"`{value}` is not a number. Put it in quotes if it is text.") from None
+        return _number_or_truth(str(value))
     return None if value is None else str(value)
 
 
-class _Converter:
-    def __init__(self, file: str) -> None:
+@functools.lru_cache(maxsize=256)
+def _number_or_truth(text: str) -> Any:
+    # Under an explicit tag, the text could be a whole document.
+    if re.fullmatch(r"[\w.+-]+", text):
+        with suppress(YAMLError, ValueError):
+            return YAML(typ="safe", pure=True).load(text)
+    raise Mistake(f"`{text}` is not a number. Put it in quotes if it is text.")
+
+
+class _Anchored(NamedTuple):
+    """A value, and what each alias of it adds to the file."""
+
+    value: Any
+    values: int
+    characters: int
+    levels: int
+
+
+class _Reader:
+    """Builds the values as the parser goes, so it stops at a limit. An alias shares its anchor's value."""
+
+    def __init__(self, text: str, file: str) -> None:
         self._file = file
-        self._count = 0
+        self._yaml = YAML(typ="safe", pure=True)
+        self._events = self._yaml.parse(text)
+        # None while the anchor's value is still being read.
+        self._anchors: dict[str, _Anchored | None] = {}
+        self._values = self._characters = self._deepest = 0
 
-    def convert(self, node: Node, depth: int) -> Any:
-        self._count += 1
-        if self._count > MAX_VALUES:
-            raise self._mistake(node, f"the file holds more than {MAX_VALUES:,} values, with its aliases.")
+    def document(self) -> Spot:
+        found = None
+        for event in self._events:
+            if isinstance(event, events.NodeEvent) and (value := self._value(event, 0)) is not None:
+                if found:
+                    raise self._mistake(event, "a second document starts here. Remove `---`.")
+                found = Spot(value, self._file, _line(event))
+        if found is None:
+            raise Spot(None, self._file, 1).mistake("the file is empty.")
+        return found
+
+    def _value(self, event: Any, depth: int) -> Any:
+        value = self._node(event, depth)
+        return None if isinstance(value, Scalar) and value.tag == "null" else value
+
+    def _node(self, event: Any, depth: int) -> Any:
+        if isinstance(event, events.AliasEvent):
+            return self._alias(event, depth)
+        if event.anchor is None:
+            return self._written(event, depth)
+        values, characters, deepest = self._values, self._characters, self._deepest
+        self._anchors[event.anchor], self._deepest = None, depth
+        value = self._written(event, depth)
+        self._anchors[event.anchor] = _Anchored(
+            value, self._values - values, self._characters - characters, self._deepest - depth
+        )
+        self._deepest = max(self._deepest, deepest)
+        return value
+
+    def _alias(self, event: Any, depth: int) -> Any:
+        if event.anchor not in self._anchors:
+            raise self._mistake(
+                event, f"there is no anchor `&{event.anchor}` above. Put text that starts with * in quotes."
+            )
+        if (anchored := self._anchors[event.anchor]) is None:
+            raise self._mistake(event, f"`&{event.anchor}` contains itself.")
+        self._count(event, anchored.values, anchored.characters, depth + anchored.levels)
+        return anchored.value
+
+    def _written(self, event: Any, depth: int) -> Any:
+        if event.tag not in (None, "!") and event.tag.removeprefix(_TAG) not in _KNOWN_TAGS:
+            raise self._mistake(
+                event, f"the tag `{event.tag}` has no meaning here. Remove it, or use quotes."
+            )
+        if isinstance(event, events.ScalarEvent):
+            self._count(event, 0, len(event.value), depth)
+            return self._scalar(event)
+        self._count(event, 0, 0, depth)
+        return self._map(depth) if isinstance(event, events.MappingStartEvent) else self._list(depth)
+
+    def _count(self, event: Any, values: int, characters: int, depth: int) -> None:
+        self._values += values
+        self._characters += characters
+        self._deepest = max(self._deepest, depth)
+        if self._values > MAX_VALUES:
+            raise self._mistake(event, f"the file holds more than {MAX_VALUES:,} values, with its aliases.")
+        if self._characters > MAX_CHARACTERS:
+            raise self._mistake(
+                event, f"the file holds more than {MAX_CHARACTERS:,} characters, with its aliases."
+            )
         if depth > MAX_NESTING:
-            raise self._mistake(node, f"this is nested more than {MAX_NESTING} deep, or contains itself.")
-        if str(node.tag).removeprefix(_TAG) not in _KNOWN_TAGS:
-            raise self._mistake(node, f"the tag {node.tag} has no meaning here. Remove it, or use quotes.")
-        if isinstance(node, MappingNode):
-            return self._map(node, depth)
-        if isinstance(node, SequenceNode):
-            items = Seq(self.convert(item, depth + 1) for item in node.value)
-            items.lines = [_line(item) for item in node.value]
-            return items
-        return None if node.tag == _TAG + "null" else self._scalar(node)
+            raise self._mistake(event, f"this is nested more than {MAX_NESTING} deep.")
 
-    def _scalar(self, node: Node) -> Scalar:
+    def _scalar(self, event: Any) -> Scalar:
         try:
             # JSON writes an emoji as two escapes, which YAML leaves apart.
-            scalar = Scalar(node.value.encode("utf-16", "surrogatepass").decode("utf-16"))
+            scalar = Scalar(event.value.encode("utf-16", "surrogatepass").decode("utf-16"))
         except UnicodeDecodeError:
-            raise self._mistake(node, "an escape here is only half a character.") from None
-        scalar.tag = str(node.tag).removeprefix(_TAG)
+            raise self._mistake(event, "an escape here is only half a character.") from None
+        tag = event.tag
+        if tag in (None, "!"):
+            tag = self._yaml.resolver.resolve(ScalarNode, event.value, event.implicit)
+        scalar.tag = str(tag).removeprefix(_TAG)
         return scalar
 
-    def _map(self, node: MappingNode, depth: int) -> Map:
+    def _entries(self) -> Iterator[Any]:
+        """Give the first event of each item or key, up to the end of the list or map."""
+        while not isinstance(event := next(self._events), events.CollectionEndEvent):
+            self._values += 1
+            yield event
+
+    def _list(self, depth: int) -> Seq:
+        items = Seq()
+        items.lines = []
+        for event in self._entries():
+            items.append(self._value(event, depth + 1))
+            items.lines.append(_line(event))
+        return items
+
+    def _map(self, depth: int) -> Map:
         result, own = Map(), set()
         result.lines = {}
-        for key_node, value_node in node.value:
-            if not isinstance(key_node, ScalarNode):
-                raise self._mistake(key_node, "a key must be plain text, not a list or a map.")
-            key, value = self._scalar(key_node), self.convert(value_node, depth + 1)
+        for event in self._entries():
+            if not isinstance(key := self._node(event, depth + 1), Scalar):
+                raise self._mistake(event, "a key must be plain text, not a list or a map.")
+            value = self._value(next(self._events), depth + 1)
             if key.tag == "merge":
-                self._merge(result, value, key_node)
+                self._merge(result, value, event)
                 continue
             if key in own:
-                raise self._mistake(key_node, f"`{key}` is repeated. It is on line {result.lines[key]} too.")
+                raise self._mistake(event, f"`{key}` is repeated. It is on line {result.lines[key]} too.")
             own.add(key)
-            result[key], result.lines[key] = value, _line(key_node)
+            result[key], result.lines[key] = value, _line(event)
         return result
 
-    def _merge(self, result: Map, value: Any, node: Node) -> None:
+    def _merge(self, result: Map, value: Any, event: Any) -> None:
         for merged in value if isinstance(value, list) else [value]:
             if not isinstance(merged, Map):
-                raise self._mistake(node, "`<<` needs a map, or a list of maps.")
+                raise self._mistake(event, "`<<` needs a map, or a list of maps.")
             for key in merged:
                 result.setdefault(key, merged[key])
                 result.lines.setdefault(key, merged.lines[key])
 
-    def _mistake(self, node: Node, cause: str) -> Mistake:
-        return Spot(None, self._file, _line(node)).mistake(cause)
+    def _mistake(self, event: Any, cause: str) -> Mistake:
+        return Spot(None, self._file, _line(event)).mistake(cause)
 
 
-def _line(node: Node) -> int:
-    return int(node.start_mark.line) + 1
+def _line(event: Any) -> int:
+    return int(event.start_mark.line) + 1
 
 
 def _syntax_mistake(error: Exception, text: str, file: str) -> Mistake:

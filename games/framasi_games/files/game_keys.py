@@ -16,7 +16,7 @@ from framasi_games.environments.episodes import gymnasium_episodes, pettingzoo_e
 from framasi_games.environments.play import environment_game
 from framasi_games.errors import Mistake, listing, suggest
 from framasi_games.files.document import Spot, typed
-from framasi_games.files.keys import Keys, Name, Names, read, read_names, read_points
+from framasi_games.files.keys import MAX_NAME, Keys, Name, Names, read, read_names, read_points
 from framasi_games.files.net_keys import NetGameKeys, build_net_game
 from framasi_games.files.sources import NeedsCode, RecordedSources, Sources
 from framasi_games.formats.gambit_reading import read_gambit
@@ -27,9 +27,11 @@ from framasi_games.normal_form import MAX_CELLS, graph_game, matrix_game
 from framasi_games.values import Points, plain
 
 MAX_GESTURES = 200
+MAX_INCLUDED = 20
 
 _GAMBIT, _PNML = (".nfg", ".efg"), (".pnml", ".xml")
 NOT_YAML = _GAMBIT + _PNML
+_BUNDLED = Sources(FOLDER)
 
 
 class _Kind(Keys):
@@ -77,12 +79,23 @@ def bundled_game(
 ) -> Game:
     if classic := IN_PYTHON.get(name):
         bound = classic.function.bind(parameters or {}, seats or classic.seats)
+        _check_numbers(parameters or {})
         # With this, a bot on the network can build the same game, and solve it.
         recipe = {"use": name, "with": plain(parameters or {}), "seats": list(bound.seats)}
         return dataclasses.replace(bound, rules={**bound.rules, "title": classic.title, "bundled": recipe})
     if parameters or seats:
         raise Mistake(f"`{name}` takes no parameters, and its seats are fixed.")
-    return read_game_file(Sources(FOLDER), f"{name}.yaml")
+    return read_game_file(_BUNDLED, f"{name}.yaml")
+
+
+def _check_numbers(parameters: Mapping[str, Any]) -> None:
+    """Every parameter of a bundled game is a number, and a wrong one must not wait for play to show."""
+    for name, value in parameters.items():
+        try:
+            if value is not None:
+                read_points(value)
+        except ValueError as error:
+            raise Mistake(f"`{name}` {error}.") from None
 
 
 def load_game_function(sources: Sources, reference: str, named_in: str = "") -> GameFunction:
@@ -97,7 +110,7 @@ def read_game_file(sources: Sources, path: str, included_by: Sequence[str] = ())
     suffix, shown = PurePosixPath(path).suffix.lower(), str(sources.folder / path)
     if suffix in _GAMBIT:
         game, title = read_gambit(sources.text(path), shown)
-        return _titled(game, title[:200].strip())
+        return _titled(game, title[:MAX_NAME].strip())
     spot = read_pnml(sources.text(path), shown) if suffix in _PNML else sources.document(path)
     return read_game(spot, sources, path, included_by)
 
@@ -134,15 +147,17 @@ def _graph(spot: Spot) -> Game:
     actions = list(gestures) if keys.actions is None else read_names(spot["actions"], "actions")
     if len(gestures) > MAX_GESTURES or len(actions) > MAX_GESTURES:
         raise spot["beats"].mistake(f"a graph may have at most {MAX_GESTURES} gestures.")
-    for winner, losers in keys.beats.items():
+    beats = {winner: list(dict.fromkeys(losers)) for winner, losers in keys.beats.items()}
+    misspelt = {gesture: _near_miss(gesture, beats) for gesture in gestures if gesture not in beats}
+    for winner, losers in beats.items():
         for loser in losers:
             if loser == winner:
                 raise spot["beats"][winner].mistake(f"`{winner}` cannot beat itself.")
-            if loser not in keys.beats and (meant := _near_miss(loser, keys.beats)):
+            if meant := misspelt.get(loser):
                 raise spot["beats"][winner].mistake(
                     f"`{loser}` would be a new gesture. Did you mean `{meant}`? If not, add `{loser}: []`."
                 )
-            if winner in keys.beats.get(loser, ()):
+            if winner in beats.get(loser, ()):
                 raise spot["beats"][loser].mistake(f"`{winner}` and `{loser}` beat each other.")
     for index, action in enumerate(actions):
         if action not in gestures:
@@ -150,7 +165,7 @@ def _graph(spot: Spot) -> Game:
                 f"`{action}` is not in `beats`. {suggest(action, gestures)} "
                 f"A gesture that beats nothing is written `{action}: []`."
             )
-    return graph_game(actions, keys.beats, _default(spot["default"], actions))
+    return graph_game(actions, beats, _default(spot["default"], actions))
 
 
 def _near_miss(name: str, known: Iterable[str]) -> str | None:
@@ -207,8 +222,9 @@ def _cells(
     seat, options = list(actions.items())[len(profile)]
     if not isinstance(spot.value, dict):
         raise spot.mistake(f"the payoffs{where} must be a map by the action of seat {seat}.")
+    known = set(options)
     for action in spot.value:
-        if action not in options:
+        if action not in known:
             raise spot[action].mistake(f"`{action}` is no action of seat {seat}. {suggest(action, options)}")
     cells = {}
     for action in options:
@@ -250,6 +266,8 @@ def _included(spot: Spot, sources: Sources, included_by: Sequence[str]) -> Game:
     path = sources.beside(included_by[-1], read(_File, spot, "a game").path)
     if path in included_by:
         raise spot["path"].mistake(f"{path} includes itself.")
+    if len(included_by) > MAX_INCLUDED:
+        raise spot["path"].mistake(f"files name each other more than {MAX_INCLUDED} deep.")
     with spot["path"].blamed():
         return read_game_file(sources, path, included_by)
 

@@ -11,7 +11,9 @@ from pydantic_core import ErrorDetails
 
 from framasi_games.errors import brief, suggest
 from framasi_games.files.document import Spot
-from framasi_games.values import Points, exact
+from framasi_games.values import MAX_NUMBER, Points, exact
+
+MAX_NAME = 200
 
 
 class Keys(BaseModel):
@@ -36,9 +38,15 @@ def read_decimal(value: object) -> Decimal:
 
 def read_points(value: object) -> Points:
     """Read a number or a fraction such as 1/3, exactly."""
+    if re.fullmatch(r"-?[0-9]{1,15}", str(value)):  # The cells of a large matrix, many times quicker.
+        return int(str(value))
     if re.fullmatch(r"[+-]?\d{1,400}/[1-9]\d{0,400}", str(value).strip()):
-        return exact(Fraction(str(value)))
-    return exact(read_decimal(value))
+        number: Fraction | Decimal = Fraction(str(value))
+    else:
+        number = read_decimal(value)
+    if not -MAX_NUMBER <= number <= MAX_NUMBER:
+        raise ValueError(f"must be between -2^53 and 2^53, not {_found(value)}")
+    return exact(number)
 
 
 def as_list(value: object) -> object:
@@ -46,7 +54,7 @@ def as_list(value: object) -> object:
     return [] if value is None else [value] if isinstance(value, str) else value
 
 
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME)]
 Names = Annotated[list[Name], BeforeValidator(as_list)]
 Real = Annotated[float, BeforeValidator(lambda value: float(read_points(value)))]
 Probability = Annotated[Real, Field(ge=0, le=1)]
@@ -138,7 +146,8 @@ def _cause(error: ErrorDetails) -> str:
         return f"is too long: the limit is {context['max_length']}."
     for bound, words in _BOUNDS.items():
         if bound in context:
-            return f"must be {words} {Decimal(str(context[bound])).normalize():f}, not {found}."
+            limit = Decimal(str(context[bound])).normalize()
+            return f"must be {words} {limit:f}, not {_found(found).strip('`')}."
     if expected := _EXPECTED.get(kind.split("_")[0]):
         return f"must be {expected}, not {_found(found)}."
     return f"is not valid: {error['msg']}."

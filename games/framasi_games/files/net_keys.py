@@ -1,5 +1,7 @@
 """From a net's definition in a file to the net, and back."""
 
+import dataclasses
+from collections import Counter
 from collections.abc import Collection, Mapping
 from fractions import Fraction
 from typing import Annotated, Any
@@ -21,7 +23,7 @@ def _weights(arcs: object) -> object:
     """A list stands for weight 1, and a place listed twice for 2."""
     names = as_list(arcs)
     if isinstance(names, list) and all(isinstance(name, str) for name in names):
-        return {name: names.count(name) for name in names}
+        return dict(Counter(names))
     return arcs
 
 
@@ -66,7 +68,7 @@ def build_net_game(keys: NetGameKeys, spot: Spot) -> Net:
             _known(spot["hidden"][place], "seat", seat, seats)
     net = build_net(keys, spot, seats)
     hidden = {place: tuple(blind) for place, blind in keys.hidden.items() if blind}
-    return Net(seats, net.places, net.transitions, net.choices, hidden, keys.tick, keys.rules)
+    return dataclasses.replace(net, hidden=hidden, tick=keys.tick, rules=keys.rules)
 
 
 def build_net(keys: NetKeys, spot: Spot, seats: tuple[str, ...] = ()) -> Net:
@@ -152,8 +154,9 @@ def _distribution(spot: Spot, options: tuple[str, ...]) -> dict[str, Points]:
         if len(given) != len(options):
             raise spot.mistake(f"`default` needs one probability for each of the {len(options)} options.")
         given = dict(zip(options, given, strict=True))
+    known = dict.fromkeys(options)
     for option in given:
-        _known(spot[option], "option", option, options)
+        _known(spot[option], "option", option, known)
     try:
         shares = {option: read_points(given.get(option, 0)) for option in options}
     except ValueError as error:

@@ -13,7 +13,7 @@ from types import ModuleType
 from framasi_games.errors import USER_FAULTS, CodeError, Mistake, suggest
 from framasi_games.files.document import Spot, parse
 
-MAX_FILE_BYTES = 2**20
+MAX_FILE_MIB = 1
 
 
 class NeedsCode(Exception):
@@ -26,6 +26,7 @@ class Sources:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.texts: dict[str, str] = {}
+        self._documents: dict[str, Spot] = {}
         self._modules: dict[str, ModuleType] = {}
 
     @staticmethod
@@ -39,7 +40,10 @@ class Sources:
         return self.texts[path]
 
     def document(self, path: str) -> Spot:
-        return parse(self.text(path), str(self.folder / path))
+        """Each file is parsed once, so its values must not be changed."""
+        if path not in self._documents:
+            self._documents[path] = parse(self.text(path), str(self.folder / path))
+        return self._documents[path]
 
     def load(self, reference: str, named_in: str = "") -> object:
         """Give the object that `file.py:name` names. Each file runs once."""
@@ -57,16 +61,7 @@ class Sources:
 
     def _read(self, path: str) -> str:
         file = self.folder / path
-        try:
-            with file.open("rb") as stream:
-                data = stream.read(MAX_FILE_BYTES + 1)
-        except FileNotFoundError:
-            raise Mistake(f"there is no file {file}.") from None
-        except (OSError, ValueError) as error:
-            raise Mistake(f"{file} cannot be read: {getattr(error, 'strerror', error)}.") from None
-        if len(data) > MAX_FILE_BYTES:
-            raise Mistake(f"{file} is larger than the limit of 1 MiB.")
-        return _decode(data, file).replace("\r\n", "\n").replace("\r", "\n")
+        return _decode(read_bytes(file, MAX_FILE_MIB), file).replace("\r\n", "\n").replace("\r", "\n")
 
     def _run(self, path: str) -> ModuleType:
         text, file = self.text(path), (self.folder / path).resolve()
@@ -94,6 +89,20 @@ class RecordedSources(Sources):
 
     def _run(self, path: str) -> ModuleType:
         raise NeedsCode(path)
+
+
+def read_bytes(file: Path, most_mib: int) -> bytes:
+    """Read no more than the limit, since a device or a pipe may have no end."""
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(most_mib * 2**20 + 1)
+    except FileNotFoundError:
+        raise Mistake(f"there is no file {file}.") from None
+    except (OSError, ValueError) as error:
+        raise Mistake(f"{file} cannot be read: {getattr(error, 'strerror', error)}.") from None
+    if len(data) > most_mib * 2**20:
+        raise Mistake(f"{file} is larger than the limit of {most_mib} MiB.")
+    return data
 
 
 def _decode(data: bytes, file: Path) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from ruamel.yaml import YAML
 
 from framasi_games.errors import Mistake
+from framasi_games.files.keys import MAX_NAME
 from framasi_games.files.net_keys import MAX_NODES, net_definition
 from framasi_games.formats.gambit_writing import write_efg, write_nfg
 from framasi_games.formats.pictures import draw_graph, draw_table, draw_tree
@@ -80,7 +81,7 @@ def _as_net(game: Game, tree: Tree | None = None) -> Net:
             f"the game has {len(nodes):,} nodes. Only up to {MAX_NODES // 4:,} can be written as a net."
         )
     signs = {
-        where: f"{tree.seats[where.position]} {where.number + 1}: {where.label}"[:200].strip()
+        where: f"{tree.seats[where.position]} {where.number + 1}: {where.label}"[:MAX_NAME].strip()
         for where in tree.infosets
     }
     arcs = {

@@ -2,15 +2,15 @@
 
 import io
 import itertools
-import math
 import re
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from framasi_games.errors import Mistake, import_extra
 from framasi_games.files.document import Spot
+from framasi_games.formats.gambit_sizes import check_sizes
 from framasi_games.games import Game, Playing, name_seats
-from framasi_games.normal_form import MAX_CELLS, matrix_game
+from framasi_games.normal_form import matrix_game
 from framasi_games.questions import Choice
 from framasi_games.table import Table
 from framasi_games.values import Points, exact
@@ -27,11 +27,11 @@ class _Node(NamedTuple):
 
 def read_gambit(text: str, file: str) -> tuple[Game, str]:
     """Give the game and its title."""
+    is_table = file.lower().endswith(".nfg")
+    check_sizes(text, file, is_table)
     gambit = import_extra("pygambit", "gambit", f"Reading {file}")
-    read = gambit.read_nfg if file.lower().endswith(".nfg") else gambit.read_efg
-    _refuse_huge_table(text, file)
     try:
-        source = read(io.StringIO(text))
+        source = (gambit.read_nfg if is_table else gambit.read_efg)(io.StringIO(text))
     except (ValueError, RuntimeError, ArithmeticError, LookupError) as error:
         line = re.search(r"line (\d+)", str(error))
         raise Spot(None, file, int(line[1]) if line else 1).mistake(
@@ -41,24 +41,17 @@ def read_gambit(text: str, file: str) -> tuple[Game, str]:
     # Gambit calls a player with no name `_1`.
     usual = name_seats(len(players))
     seats = name_seats([usual[i] if re.fullmatch(r"_\d+", name) else name for i, name in enumerate(players)])
-    build = _table if read is gambit.read_nfg else _tree
+    by_player = dict(zip(players, seats, strict=True))
     try:
-        return build(gambit, source, dict(zip(players, seats, strict=True))), source.title.strip()
+        return _table(source, by_player) if is_table else _tree(
+            gambit, source, by_player
+        ), source.title.strip()
     except ValueError as error:
         raise Mistake(f"{file}: {error}.") from None
 
 
-def _refuse_huge_table(text: str, file: str) -> None:
-    """A header of a few bytes can ask for billions of cells, which Gambit would set out to make."""
-    counts = re.search(r"\}\s*\{((?:\s*\d+)+)\s*\}", text[:2000]) if text.lstrip().startswith("NFG") else None
-    if counts and math.prod(int(count[:12]) for count in counts[1].split()) > MAX_CELLS:
-        raise Spot(None, file, 1).mistake(f"a matrix may have at most {MAX_CELLS:,} cells.")
-
-
-def _table(_: Any, source: Any, seats: dict[str, str]) -> Game:
+def _table(source: Any, seats: dict[str, str]) -> Game:
     actions = {seat: list(source.get_strategies(player)) for player, seat in seats.items()}
-    if math.prod(map(len, actions.values())) > MAX_CELLS:
-        raise ValueError(f"a matrix may have at most {MAX_CELLS:,} cells")
     payoffs = {}
     for profile in itertools.product(*actions.values()):
         points = source.get_payoffs(dict(zip(seats, profile, strict=True)))

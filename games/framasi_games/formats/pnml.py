@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 
 from framasi_games.files.document import MAX_NESTING, Map, Seq, Spot
+from framasi_games.files.keys import MAX_NAME
 from framasi_games.nets.net import Net
 
 TOOL = "framasi"
@@ -141,16 +142,18 @@ def write_pnml(net: Net, title: str | None) -> str:
 
 
 def _parse(text: str, file: str) -> _Element:
-    parser = expat.ParserCreate(namespace_separator=" ")
+    # Without namespaces, since the parser would copy a namespace's address into every name.
+    parser = expat.ParserCreate()
     path = [_Element("", {}, Spot(None, file, 1))]
+    skipped = text.count("\n", 0, len(text) - len(text.lstrip()))
 
     def here() -> Spot:
-        return Spot(None, file, parser.CurrentLineNumber)
+        return Spot(None, file, parser.CurrentLineNumber + skipped)
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         if len(path) > MAX_NESTING:
             raise here().mistake(f"this is nested more than {MAX_NESTING} deep.")
-        path.append(_Element(tag.rpartition(" ")[2], attributes, here()))
+        path.append(_Element(tag.rpartition(":")[2], attributes, here()))
         path[-2].children.append(path[-1])
 
     def characters(data: str) -> None:
@@ -161,7 +164,8 @@ def _parse(text: str, file: str) -> _Element:
 
     parser.StartElementHandler, parser.EndElementHandler = start, lambda _: path.pop()
     parser.CharacterDataHandler, parser.EntityDeclHandler, parser.buffer_text = characters, entity, True
-    skipped = text.count("\n", 0, len(text) - len(text.lstrip()))
+    # A default that the document's type declares would be copied into every element.
+    parser.specified_attributes = True
     try:
         parser.Parse(text.lstrip(), True)
     except expat.ExpatError as error:
@@ -174,7 +178,11 @@ def _names(nodes: list[_Element]) -> dict[str, str]:
     """Name each node by its label, unless that would make two alike."""
     labels = {node.need("id"): node.label("name") or node.need("id") for node in nodes}
     uses = Counter(labels.values())
-    return {key: label if uses[label] == 1 else f"{label} ({key})" for key, label in labels.items()}
+    names = {key: label if uses[label] == 1 else f"{label} ({key})" for key, label in labels.items()}
+    for node in nodes:
+        if len(name := names[node.need("id")]) > MAX_NAME:
+            raise node.at.mistake(f"the name `{name}` is too long: the limit is {MAX_NAME}.")
+    return names
 
 
 def _tokens(place: _Element) -> str:

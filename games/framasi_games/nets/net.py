@@ -82,6 +82,11 @@ class Net:
             for key, names in ordered
         ]
 
+    @cached_property
+    def step_work(self) -> int:
+        """What a step costs, roughly: the places, transitions and arcs, and as much as 40 of them besides."""
+        return 40 + len(self.places) + sum(1 + len(t.take) + len(t.give) for t in self.transitions.values())
+
     def visible_places(self, seat: str | None) -> list[str]:
         """List the places that a seat sees, or all of them for None."""
         return [place for place in self.places if seat not in self.hidden.get(place, ())]

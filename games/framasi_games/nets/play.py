@@ -1,7 +1,7 @@
 """A net as a game: turn by turn, or on the clock."""
 
 import functools
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 from framasi_games.forms import Form
@@ -19,13 +19,21 @@ from framasi_games.values import Json, Points, exact, plain_number
 SPECTATOR = "a"
 
 
-def net_game(net: Net, offline: bool = False) -> Game:
-    """With `offline`, no time passes, and a ticking net asks its owners in turns."""
+def net_game(net: Net, offline: bool = False, on_step: Callable[[], None] = lambda: None) -> Game:
+    """With `offline`, no time passes, and a ticking net asks its owners in turns.
+
+    `on_step` is called before each step, and may raise to stop the net.
+    """
     rules = {"kind": "net", "tick": net.tick, "text": net.rules, "html": to_html(net.rules)}
     own_rules = functools.cache(lambda seat: _visible_net(net, seat))
     run = _WatchedRun if offline and net.tick else _Run
     return Game(
-        net.seats or (SPECTATOR,), lambda table: run(net, table).play(), rules, repr(net), own_rules, net
+        net.seats or (SPECTATOR,),
+        lambda table: run(net, table).play(on_step),
+        rules,
+        repr(net),
+        own_rules,
+        net,
     )
 
 
@@ -63,7 +71,7 @@ class _Run:
         self._fresh: set[str] = table.memory.setdefault("fresh", set())
         self._fired: set[str] = set()
 
-    def play(self) -> Playing:
+    def play(self, on_step: Callable[[], None]) -> Playing:
         net, marking, idle_steps = self._net, self._marking, 0
         while not net.is_dead(marking):
             asked = {} if self._ticking else net.real_choices(marking)
@@ -75,6 +83,7 @@ class _Run:
             else:
                 idle_steps += 1
                 check_progress(net, marking, idle_steps, lambda at: bool(net.real_choices(at)))
+            on_step()
             self._step(asked)
         self._show(self._table.seats)
 

@@ -13,6 +13,7 @@ from framasi_games.values import Points
 
 # In entries of a tableau computed, which takes a few seconds.
 MAX_WORK = 6_000_000
+MAX_EQUILIBRIA = 20_000
 
 Mixture = tuple[Fraction, ...]
 
@@ -40,7 +41,7 @@ def extreme_equilibria(form: StrategicForm) -> list[tuple[Mixture, Mixture]]:
         while partners:
             found.append((_mixture(first), _mixture(seconds[partners.bit_length() - 1][1])))
             partners ^= 1 << (partners.bit_length() - 1)
-            if len(found) > 20_000:
+            if len(found) > MAX_EQUILIBRIA:
                 raise TooLarge
     return sorted(
         found, key=lambda pair: (sum(map(bool, pair[0] + pair[1])), [-share for share in pair[0] + pair[1]])
@@ -76,7 +77,9 @@ def _vertices(
         tableau, basis, determinant, move = stack.pop()
         if move:
             tableau, determinant = _pivot(tableau, *move, determinant), tableau[move[0]][move[1]]
-        if (work := work + len(tableau) * width) > MAX_WORK:
+        # The entries are about as long as the determinant, and long ones take quadratic time.
+        work += len(tableau) * width * (1 + determinant.bit_length() // 300) ** 2
+        if work > MAX_WORK:
             raise TooLarge
         positive = {column: row[0] for column, row in zip(basis, tableau, strict=True) if row[0]}
         weights = [positive.get(column, 0) for column in range(width - count, width)]

@@ -18,6 +18,8 @@ from framasi_games.solving.with_gambit import Shares, solve_table, solve_tree
 from framasi_games.values import Json, Points
 
 DIGITS = 12
+# Python neither writes nor reads a longer whole number.
+_LONGEST = 10**4300
 
 
 @dataclass
@@ -47,7 +49,8 @@ class Solution:
 
     def _describe(self, found: Equilibrium) -> dict[str, Json]:
         def text(number: Points) -> str:
-            return f"{float(number):.{DIGITS}g}" if found.regret else str(number)
+            too_long = max(abs(number.numerator), number.denominator) >= _LONGEST
+            return f"{float(number):.{DIGITS}g}" if found.regret or too_long else str(number)
 
         strategies: dict[str, Json] = {seat: {} for seat in self.tree.seats}
         for where in self.tree.infosets:

@@ -1,8 +1,10 @@
 """From a game to its tree, by playing it through the driver once for each way that it can go."""
 
+import itertools
 import math
 import random
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any, NoReturn
 
@@ -10,6 +12,7 @@ from framasi_games.blocks import Block
 from framasi_games.driver import Driver
 from framasi_games.errors import CodeError, Mistake
 from framasi_games.games import Game
+from framasi_games.nets.net import Net
 from framasi_games.nets.play import net_game
 from framasi_games.questions import Question
 from framasi_games.routes import Route
@@ -24,6 +27,10 @@ MAX_NODES = 50_000
 MAX_DEPTH = 300
 # Every leaf costs a play from the start, so this bounds the time.
 MAX_MOVES_PLAYED = 200_000
+# The same for the steps of a net between the moves, in `Net.step_work`.
+MAX_NET_WORK = 100_000_000
+# Of the common denominator of all payoffs and chances. Exact arithmetic slows with its square.
+MAX_DIGITS = 1000
 
 _SMALLER = "Solve a smaller version: fewer options, seats or stages."
 
@@ -33,12 +40,36 @@ def unfold(game: Game) -> Tree:
     if game.net:
         if cause := game.defect:
             raise Mistake(cause)
-        game = net_game(game.net, offline=True)
+        game = net_game(game.net, offline=True, on_step=_step_counter(game.net))
     try:
         _refuse_if_vast(game)
-        return _Unfolder(game, Route()).run()
+        tree = _Unfolder(game, Route()).run()
     except (Unsolvable, CodeError) as error:
         raise Mistake(str(error)) from None
+    _refuse_if_too_fine(tree)
+    return tree
+
+
+def _step_counter(net: Net) -> Callable[[], None]:
+    steps, most = itertools.count(1), MAX_NET_WORK // net.step_work
+
+    def count() -> None:
+        if next(steps) > most:
+            raise Unsolvable(
+                f"the tree is too large: its plays have over {most:,} steps of the net in all. {_SMALLER}"
+            )
+
+    return count
+
+
+def _refuse_if_too_fine(tree: Tree) -> None:
+    common, most = 1, 10**MAX_DIGITS
+    for denominator in {n.denominator for node in tree.nodes() for n in (*node.payoffs, *node.chances)}:
+        if (common := math.lcm(common, denominator)) >= most:
+            raise Mistake(
+                f"the payoffs and chances have no common denominator of up to {MAX_DIGITS:,} digits. "
+                "Round them."
+            )
 
 
 def _refuse_if_vast(game: Game) -> None:
@@ -139,7 +170,7 @@ class _Unfolder:
     def _step(self, driver: Driver) -> Ask | None:
         ask = driver.step()
         fired, driver.round.firings = [firing.question for firing in driver.round.firings], []
-        if repeated := [key for key in fired if fired.count(key) > 1]:
+        if repeated := len(fired) > 1 and [key for key, times in Counter(fired).items() if times > 1]:
             raise Unsolvable(
                 f"two sets of the choice `{repeated[0]}` fire in one step. They draw independently from one "
                 "distribution, which no tree of single decisions can stand for."

@@ -24,6 +24,10 @@ from framasi_server.studies.payment import results
 from framasi_server.studies.study import Part, Study, Treatment
 
 LONGEST_TRIAL_BLOCK = 500
+# For one run through all treatments, in rounds times seats. Past it, the blocks are cut shorter.
+TRIAL_WORK = 40_000
+# In threads times parts, over all the people whose pay is worked out.
+RECKONING_WORK = 400_000
 TRIAL_EVENTS = 16_000
 MOST_TRIALS = 200
 THREADS_TRIED = 3
@@ -46,8 +50,10 @@ class Forecast:
 
 def forecast(source: str, study: Study) -> dict[str | None, Forecast]:
     """Play each treatment with random bots. Raises Mistake if one fails."""
+    longest = _longest_block(study)
     found = {
-        name: _forecast(treatment, len(study.treatments)) for name, treatment in study.treatments.items()
+        name: _forecast(treatment, len(study.treatments), longest)
+        for name, treatment in study.treatments.items()
     }
     in_python = any(block.game.source for part in study.parts for block in part.blocks)
     if in_python and any(path.endswith(".py") for path in study.texts):
@@ -55,8 +61,8 @@ def forecast(source: str, study: Study) -> dict[str | None, Forecast]:
     return found
 
 
-def _forecast(treatment: Treatment, among: int) -> Forecast:
-    parts, shorts = treatment.parts, [_shortened(part) for part in treatment.parts]
+def _forecast(treatment: Treatment, among: int, longest: int) -> Forecast:
+    parts, shorts = treatment.parts, [_shortened(part, longest) for part in treatment.parts]
     # Each run goes through all parts, so that a game finds what the ones before it left in `table.carry`.
     runs: list[list[list[Event]]] = []
     spent = 0
@@ -66,7 +72,7 @@ def _forecast(treatment: Treatment, among: int) -> Forecast:
     for number in range(min(len(runs), 10)):
         _play_through(shorts, f"silent {number}", 0.3)
     whole = all(short.blocks == part.blocks for short, part in zip(shorts, parts, strict=True))
-    totals = _random_totals(treatment, runs) if whole else []
+    totals = _random_totals(treatment, runs, among) if whole else []
     spans = [
         _seconds(part, short, min(len(runs), 5), _thread_before(part, runs[0]))
         for part, short in zip(parts, shorts, strict=True)
@@ -101,12 +107,24 @@ def _thread_before(part: Part, run: Sequence[list[Event]]) -> list[Event]:
     return next((trial for trial in reversed(run) if _settlements(trial)[0].data["part"] < part.number), [])
 
 
-def _shortened(part: Part) -> Part:
+def _longest_block(study: Study) -> int:
+    """Give the most rounds that a trial plays of a block."""
+
+    def work(part: Part, longest: int) -> float:
+        rounds = sum(min(block.expected_rounds, longest) for block in part.blocks)
+        # Each seat is sent every other's move, which outweighs all else from about twenty seats.
+        return min(part.threads, THREADS_TRIED) * rounds * len(part.seats) * (1 + len(part.seats) // 20)
+
+    longest = LONGEST_TRIAL_BLOCK
+    while longest > 1 and sum(work(part, longest) for part in study.parts) > TRIAL_WORK:
+        longest //= 2
+    return longest
+
+
+def _shortened(part: Part, longest: int) -> Part:
     def shorten(block: Block) -> Block:
-        continuation = block.continuation and min(block.continuation, 1 - 1 / LONGEST_TRIAL_BLOCK)
-        return dataclasses.replace(
-            block, rounds=min(block.rounds, LONGEST_TRIAL_BLOCK), continuation=continuation
-        )
+        continuation = block.continuation and min(block.continuation, 1 - 1 / longest)
+        return dataclasses.replace(block, rounds=min(block.rounds, longest), continuation=continuation)
 
     return dataclasses.replace(part, blocks=tuple(map(shorten, part.blocks)))
 
@@ -148,16 +166,15 @@ def _seconds(part: Part, short: Part, count: int, before: Sequence[Event]) -> fl
     return part.threads * (total_ms - part.timers[-1].pause_ms) / 1000
 
 
-def _random_totals(treatment: Treatment, runs: Sequence[Sequence[list[Event]]]) -> list[Decimal]:
+def _random_totals(treatment: Treatment, runs: Sequence[Sequence[list[Event]]], among: int) -> list[Decimal]:
     """Pay one person for each run and open seat. Threads that were not tried are taken from other runs."""
     settled = [_settlements(trial) for run in runs for trial in run]
     by_part = [
         [seats for seats in settled if seats[0].data["part"] == part.number] for part in treatment.parts
     ]
     totals = []
-    for run, seat in itertools.product(
-        range(len(runs)), range(max(len(p.open_positions) for p in treatment.parts))
-    ):
+    people = itertools.product(range(len(runs)), range(max(len(p.open_positions) for p in treatment.parts)))
+    for run, seat in itertools.islice(people, RECKONING_WORK // (among * treatment.threads * len(by_part))):
         person = Participant(str(seat))
         person.admitted = True
         for part, trials in zip(treatment.parts, by_part, strict=True):
@@ -184,7 +201,9 @@ def _earnings_bound(part: Part, sign: int) -> Decimal | None:
         return None
     payment, pick = part.payment, max if sign > 0 else min
     prize = pick(payment.per_thread.win, payment.per_thread.draw, payment.per_thread.loss)
-    rounds = [(block, pick(_round_money(part, block))) for block in part.blocks]
+    by_game = {block.name: block for block in part.blocks}
+    extremes = {name: pick(_round_money(part, block)) for name, block in by_game.items()}
+    rounds = [(block, extremes[block.name]) for block in part.blocks]
     if payment.pay == "random_round":
         return pick(money for _, money in rounds) + part.threads * prize
     if any(block.continuation and sign * money > 0 for block, money in rounds):
@@ -213,5 +232,7 @@ def _cells(payoffs: Any) -> Iterator[list[Points]]:
 
 
 if __name__ == "__main__":
-    probed = [_shortened(part) for part in load_study(sys.argv[1]).parts]
+    loaded = load_study(sys.argv[1])
+    rounds_probed = _longest_block(loaded)
+    probed = [_shortened(part, rounds_probed) for part in loaded.parts]
     print("", fingerprint(probed), fingerprint(probed), sep="\n")

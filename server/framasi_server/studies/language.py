@@ -80,6 +80,8 @@ def _check(words: Spot) -> None:
             if section == GAMES:
                 if not isinstance(text, str):
                     raise spot.mistake(f"`{key}` must be text.")
+                with spot.blamed():  # Now, and not when a page asks for the words.
+                    to_html(key), to_html(text)
             elif key not in english[section]:
                 raise spot.mistake(f"unknown key `{key}`. {suggest(key, english[section])}")
             else:

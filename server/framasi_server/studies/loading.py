@@ -4,7 +4,7 @@ import dataclasses
 import hashlib
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -17,7 +17,10 @@ from framasi_server.studies.payment import Payment
 from framasi_server.studies.pictures import Pictures
 from framasi_server.studies.study import Access, Overrides, Study
 from framasi_server.studies.study_keys import StudyKeys, TreatmentKeys
-from framasi_server.studies.treatments import TreatmentMaker, read_part
+from framasi_server.studies.treatments import GameReader, TreatmentMaker, read_part
+
+# Of blocks, and of pages and questions. Each limit of one list holds alone, but they multiply.
+MAX_IN_ALL = 10_000
 
 _BUNDLED = Path(__file__).parent / "bundled"
 _AS_WRITTEN = Overrides()
@@ -100,9 +103,10 @@ def _build(sources: Sources, file: str, overrides: Overrides) -> Study:
         check_name(name)
     name += "_bot" if overrides.opponent else ""
     title = keys.title or name
-    makers = [TreatmentMaker(*pair, sources, file, overrides) for pair in _treatment_spots(spot).items()]
-    rules = [part for maker in makers for part in maker.rules()]
-    digest = hashlib.sha256(json.dumps(rules if len(rules) > 1 else rules[0], sort_keys=True).encode())
+    spots, games = _treatment_spots(spot), GameReader(sources, file)
+    _check_size(spot, spots.values())
+    makers = [TreatmentMaker(*pair, games, sources, file, overrides) for pair in spots.items()]
+    version = _version([part for maker in makers for part in maker.rules()])
     with spot["files"].blamed():
         pictures = Pictures(sources, keys.files)
     entries, treatments = zip(*(maker.make(title, pictures) for maker in makers), strict=True)
@@ -127,8 +131,35 @@ def _build(sources: Sources, file: str, overrides: Overrides) -> Study:
         file=file,
         texts=sources.texts,
         overrides=overrides,
-        version=digest.hexdigest()[:16],
+        version=version,
     )
+
+
+def _version(rules: list[dict[str, object]]) -> str:
+    digest = hashlib.sha256()
+    # Piece by piece, since every block repeats its game, which may be large.
+    for piece in json.JSONEncoder(sort_keys=True).iterencode(rules if len(rules) > 1 else rules[0]):
+        digest.update(piece.encode())
+    return digest.hexdigest()[:16]
+
+
+def _check_size(study: Spot, treatments: Iterable[Spot]) -> None:
+    """Count before anything is built. What is no list counts nothing, and is a mistake later."""
+
+    def items(spot: Spot) -> list[Spot]:
+        return [spot[index] for index in range(len(spot.value))] if isinstance(spot.value, list) else []
+
+    blocks = pages = 0
+    for treatment in treatments:
+        parts = items(treatment["parts"])
+        blocks += sum(
+            len(items(part["blocks"]) or items(treatment["blocks"])) for part in parts or [treatment]
+        )
+        for listed in (treatment["before"], treatment["after"], *(part["before"] for part in parts)):
+            pages += sum(1 + len(items(page["quiz"]) + items(page["survey"])) for page in items(listed))
+        if max(blocks, pages) > MAX_IN_ALL:
+            what = "blocks" if blocks > pages else "pages and questions"
+            raise study.mistake(f"the treatments and parts have more than {MAX_IN_ALL:,} {what} in all.")
 
 
 def _treatment_spots(study: Spot) -> dict[str | None, Spot]:

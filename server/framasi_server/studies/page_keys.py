@@ -83,7 +83,8 @@ class PageMaker:
         # Not its position, so that no one skips a consent or a quiz when pages are added or moved.
         self._counts[section, kind] += 1
         page_id = f"{section}.{kind}.{items[0].question.name if items else self._counts[section, kind]}"
-        return Page(page_id, kind, keys.title, to_html("\n\n".join(prose)), tuple(items))
+        with spot.blamed():
+            return Page(page_id, kind, keys.title, to_html("\n\n".join(prose)), tuple(items))
 
     def _item(self, keys: SurveyKeys, spot: Spot) -> Item:
         self._claim(keys.name, spot["name"])

@@ -1,6 +1,7 @@
 """A study's pictures: the only files of its folder that are served."""
 
 import html
+import os
 import re
 from pathlib import Path
 from urllib.parse import unquote
@@ -8,6 +9,7 @@ from urllib.parse import unquote
 from framasi_games.errors import Mistake, suggest
 from framasi_games.files.sources import RecordedSources, Sources
 
+MAX_ENTRIES = 100_000
 TYPES = {
     ".png": "image/png",
     ".jpg": "image/jpeg",
@@ -31,12 +33,10 @@ class Pictures:
         root = (sources.folder / sources.beside("", folder)).resolve()
         if not root.is_dir():
             raise Mistake(f"there is no folder {sources.folder / folder}.")
-        for file in sorted(root.rglob("*")):
+        for file in _pictures_within(root):
             name = file.relative_to(root).as_posix()
-            within = file.resolve().is_relative_to(root) and "/." not in f"/{name}"
-            if file.suffix.lower() in TYPES and file.is_file() and within:
-                self.files.setdefault(sources.beside("", f"{folder}/{name}"), file)
-                self.files[name] = file
+            self.files.setdefault(sources.beside("", f"{folder}/{name}"), file)
+            self.files[name] = file
 
     def check(self, rendered: str) -> None:
         """Raise Mistake unless each picture in rendered Markdown will be served."""
@@ -47,3 +47,19 @@ class Pictures:
             if self._folder is None or "//" in name:
                 raise Mistake(f"put the picture `{name}` into a folder, and name that folder under `files`.")
             raise Mistake(f"`{self._folder}` has no picture `{name}`. {suggest(name, self.files)}")
+
+
+def _pictures_within(root: Path) -> list[Path]:
+    """Leave out what is hidden, and links that lead out of the folder."""
+    found: list[Path] = []
+    entries = 0
+    for folder, folders, files in os.walk(root):
+        if (entries := entries + len(folders) + len(files)) > MAX_ENTRIES:
+            raise Mistake(
+                f"{root} holds more than {MAX_ENTRIES:,} files. Give the pictures a folder of their own."
+            )
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += [
+            Path(folder, name) for name in files if name.lower().endswith(tuple(TYPES)) and name[0] != "."
+        ]
+    return sorted(file for file in found if file.is_file() and file.resolve().is_relative_to(root))

@@ -26,6 +26,8 @@ def perfect_schedule(people: int, size: int, threads: int, binds_seats: bool) ->
     binds_seats = binds_seats and not people % size
     if not groups or most_played * (size - 1) > people - 1:
         return None
+    if size == 1:
+        return [[[person] for person in range(people)]] * threads
     if not people % size and (by_shifts := _shifted(groups, size, threads)):
         return by_shifts
     if (binds_seats and threads > groups) or (threads > 1 and groups + people % size < size):

@@ -81,7 +81,7 @@ class PartKeys(Keys):
 class TreatmentKeys(PartKeys):
     """What a treatment may override."""
 
-    games: dict[Name, Any] = Field({})
+    games: Annotated[dict[Name, Any], Field(max_length=1000)] = Field({})
     parts: Annotated[list[dict[str, Any]], Field(min_length=1, max_length=100)] | None = None
     after: Annotated[list[Any], Field(max_length=100)] = Field([])
     completion_url: Annotated[

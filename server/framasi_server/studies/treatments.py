@@ -10,6 +10,7 @@ from framasi_games.files.document import Spot
 from framasi_games.files.game_keys import read_game
 from framasi_games.files.keys import Model, read, split_hint
 from framasi_games.files.sources import Sources
+from framasi_games.games import Game
 from framasi_server.studies.bots import BotMaker
 from framasi_server.studies.devices import CAMERA
 from framasi_server.studies.grouping import build_grouping
@@ -34,6 +35,20 @@ class _Draft:
     timers: tuple[Timer, ...]
 
 
+class GameReader:
+    """Builds a game once, however many treatments and aliases share its definition."""
+
+    def __init__(self, sources: Sources, file: str) -> None:
+        self._sources, self._file = sources, file
+        # By the identity of a definition, which is kept so that no other can take that identity.
+        self._built: dict[int, tuple[Spot, Game]] = {}
+
+    def read(self, spot: Spot) -> Game:
+        if id(spot.value) not in self._built:
+            self._built[id(spot.value)] = spot, read_game(spot, self._sources, self._file)
+        return self._built[id(spot.value)][1]
+
+
 class TreatmentMaker:
     """Reads the games at once, and the bots and pages only in `make`.
 
@@ -42,14 +57,18 @@ class TreatmentMaker:
     """
 
     def __init__(
-        self, name: str | None, spot: Spot, sources: Sources, file: str, overrides: Overrides
+        self,
+        name: str | None,
+        spot: Spot,
+        games: GameReader,
+        sources: Sources,
+        file: str,
+        overrides: Overrides,
     ) -> None:
         self._name, self._spot, self._sources, self._file = name, spot, sources, file
         self._overrides = overrides
         self._keys = read(TreatmentKeys, spot, "a treatment")
-        self._games = {
-            game.strip(): read_game(spot["games"][game], sources, file) for game in spot["games"].value or ()
-        }
+        self._games = {game.strip(): games.read(spot["games"][game]) for game in spot["games"].value or ()}
         inherited = only(spot, _INHERITED)
         spots = [merged(inherited, spot["parts"][index]) for index in range(len(self._keys.parts or ()))]
         self._drafts = [self._draft(part) for part in spots or [inherited]]
