@@ -11,7 +11,7 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from framasi_games.errors import Failure
+from framasi_games.errors import Failure, Mistake
 
 DEFAULT_DATA = Path("framasi-data")
 
@@ -66,6 +66,17 @@ def run_loop(work: Coroutine[Any, Any, Result]) -> Result:
             return runner.run(guarded())
     except (asyncio.CancelledError, KeyboardInterrupt):
         raise Stopped("stopped before the end.") from None
+
+
+def run_agent(work: Coroutine[Any, Any, object]) -> None:
+    """Run an agent for which Ctrl-C is an ordinary end, and the server's refusal a mistake in the input."""
+    from framasi_agents.messages import Refusal
+
+    try:
+        with contextlib.suppress(Stopped):
+            run_loop(work)
+    except Refusal as refusal:
+        raise Mistake(f"the server refused. {refusal}") from None
 
 
 def yield_to_servers() -> None:

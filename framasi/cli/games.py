@@ -98,7 +98,7 @@ def _find(game: str, parameters: list[str] | None, seats: int | None) -> "Game":
     values = {}
     for parameter in parameters or []:
         name, equals, value = parameter.partition("=")
-        if not equals:
+        if not equals or not value.strip():
             raise Mistake(f"--with {parameter} must be written NAME=VALUE.")
         values[name.strip()] = typed(parse(value, f"--with {name}").value)
     return find_game(game, values, seats, bundled_studies())

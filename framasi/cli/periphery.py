@@ -1,12 +1,11 @@
 """The commands under `periphery`."""
 
-import contextlib
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from framasi.cli.common import AsJson, Stopped, Url, aligned, output, run_loop
+from framasi.cli.common import AsJson, Url, aligned, output, run_agent
 from framasi_games.errors import Mistake, listing
 
 app = typer.Typer(
@@ -88,17 +87,12 @@ def run(
     ] = 5,
 ) -> None:
     """Act for one participant, from one frame of numbers a line."""
-    from framasi_agents.messages import Refusal
     from framasi_agents.periphery.agent import Periphery
     from framasi_agents.periphery.classifier import Classifier
     from framasi_agents.periphery.sensor import Sensor
 
     agent = Periphery(Classifier.load(model), Sensor(source, baud), steady, print)
-    with contextlib.suppress(Stopped):
-        try:
-            run_loop(agent.run(url, code, device))
-        except Refusal as refusal:
-            raise Mistake(f"the server refused. {refusal}") from None
+    run_agent(agent.run(url, code, device))
 
 
 @app.command()

@@ -11,13 +11,12 @@ from framasi.cli.common import (
     DEFAULT_DATA,
     AsJson,
     DataArgument,
-    Stopped,
     Url,
     aligned,
     counted,
     output,
     progress,
-    run_loop,
+    run_agent,
     yield_to_servers,
 )
 from framasi_games.errors import Mistake
@@ -91,7 +90,6 @@ def record(
     ] = DEFAULT_DATA,
 ) -> None:
     """Keep a live second copy of a server's record."""
-    from framasi_agents.messages import Refusal
     from framasi_agents.recorder import follow
     from framasi_server.record.copy import RecordCopy
     from framasi_server.web.tokens import Token
@@ -101,11 +99,8 @@ def record(
             "a recorder needs the token in the server's DATA/recorder.token. "
             "Give it in FRAMASI_RECORDER_TOKEN or --token, or name that folder with --data."
         )
-    with contextlib.closing(RecordCopy(out, print)) as copy, contextlib.suppress(Stopped):
-        try:
-            run_loop(follow(url, token.strip(), copy))
-        except Refusal as refusal:
-            raise Mistake(f"the server refused. {refusal}") from None
+    with contextlib.closing(RecordCopy(out, print)) as copy:
+        run_agent(follow(url, token.strip(), copy))
 
 
 def forget(

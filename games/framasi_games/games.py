@@ -41,6 +41,12 @@ class Game:
     def rules_for(self, seat: str) -> dict[str, Json]:
         return {**self.rules, **self.own_rules(seat)} if self.own_rules else self.rules
 
+    @property
+    def actions(self) -> Mapping[str, Sequence[str]]:
+        """Each seat's actions in a graph or a matrix. Other games do not list theirs."""
+        listed: Json = self.rules.get("actions")
+        return {seat: listed[seat] if isinstance(listed, dict) else listed for seat in self.seats if listed}
+
     @cached_property
     def defect(self) -> str | None:
         """Say why the game cannot be played, if that is known beforehand."""

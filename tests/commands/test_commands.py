@@ -78,7 +78,7 @@ def test_check_gives_the_papers_duration_and_payment():
 )
 def test_check_finds_a_faulty_game(tmp_path, body, cause):
     file = python_study(
-        tmp_path, f"import random\n@game()\ndef play(table):\n    {body}\n", rounds=20, timer="{seconds: 5}"
+        tmp_path, f"import random\n@game()\ndef play(table):\n    {body}\n", rounds=2, timer="{seconds: 5}"
     )
     assert cause in framasi("check", file, status=2).stderr
 

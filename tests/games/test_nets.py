@@ -9,6 +9,7 @@ from framasi_games.driver import Driver
 from framasi_games.errors import CodeError, Mistake
 from framasi_server.studies.loading import load_study
 from support import game_study, pick, shared
+from support.mistakes import each_edit, mistake_at
 from support.solving import game_of, payoffs, solved, uniform_payoffs
 
 COIN = """\
@@ -167,29 +168,25 @@ def test_on_the_clock_an_owner_may_set_any_of_its_choices_and_feedback_still_hid
     assert pick(server.tables()["decisions"], "source") == ["default", "chosen", "default", "last"]
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "line", "cause"),
-    [
-        ("give: {Pot: 2}", "give: {Pott: 2}", 6, "there is no place `Pott`. Did you mean `Pot`?"),
-        ("give: {Pot: 2}", "give: {Pot: 0}", 6, "must be at least 1"),
-        ("pay: {b: 1/2}", "pay: {c: 1}", 7, "there is no seat `c`"),
-        ("tails: {take", "tails: {tkae", 7, "Did you mean `take`?"),
-        ("Start: 1", "Start: -1", 3, "must be at least 0"),
-        ("{Pot: [b]}", "{Pot: [bob]}", 4, "there is no seat `bob`"),
-        ("owner: a", "owner: z", 10, "there is no seat `z`"),
-        ("3/4", "0.7", 12, "add up to 0.95, not 1"),
-        ("tails: 3/4", "edge: 3/4", 12, "there is no option `edge`"),
-        ("[[heads, tails]]", "[[heads]]", 13, "needs as many transitions"),
-        ("[[heads, tails]]", "[[heads, tail]]", 13, "Did you mean `tails`?"),
-        ("[[heads, tails]]", "[[heads, heads]]", 13, "It can be in only one."),
-        ("seats: [a, b]", "seats: [a, b]\ntick: 0", 3, "must be at least 0.001"),
-    ],
+@each_edit(
+    ("give: {Pot: 2}", "give: {Pott: 2}", 6, "there is no place `Pott`. Did you mean `Pot`?"),
+    ("give: {Pot: 2}", "give: {Pot: 0}", 6, "must be at least 1"),
+    ("pay: {b: 1/2}", "pay: {c: 1}", 7, "there is no seat `c`"),
+    ("tails: {take", "tails: {tkae", 7, "Did you mean `take`?"),
+    ("Start: 1", "Start: -1", 3, "must be at least 0"),
+    ("{Pot: [b]}", "{Pot: [bob]}", 4, "there is no seat `bob`"),
+    ("owner: a", "owner: z", 10, "there is no seat `z`"),
+    ("3/4", "0.7", 12, "add up to 0.95, not 1"),
+    ("tails: 3/4", "edge: 3/4", 12, "there is no option `edge`"),
+    ("[[heads, tails]]", "[[heads]]", 13, "needs as many transitions"),
+    ("[[heads, tails]]", "[[heads, tail]]", 13, "Did you mean `tails`?"),
+    ("[[heads, tails]]", "[[heads, heads]]", 13, "It can be in only one."),
+    ("seats: [a, b]", "seats: [a, b]\ntick: 0", 3, "must be at least 0.001"),
 )
 def test_a_mistake_in_a_net_names_its_line(net, old, new, line, cause):
-    with pytest.raises(Mistake) as raised:
-        game_of(net(COIN.replace(old, new)))
-    assert f"net.yaml, line {line}: " in str(raised.value)
-    assert cause in str(raised.value)
+    file = net(COIN.replace(old, new))
+    with mistake_at(file, line, cause):
+        game_of(file)
 
 
 @pytest.mark.parametrize(

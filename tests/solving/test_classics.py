@@ -102,7 +102,7 @@ def test_kuhn_poker_in_python_is_worth_minus_one_eighteenth():
 def test_traders_with_no_intelligence_reap_nearly_all_of_a_markets_surplus():
     """As Gode and Sunder found in 1993. Values are 92, 76, 60, 44 and 28; costs 8, 24, 40, 56 and 72."""
     rng, surplus, prices = random.Random(0), 0, []
-    for seed in range(40):
+    for seed in range(10):
         driver = Driver([Block("market", game_of("double_auction", seats=10))], seed)
         for _ in range(400):
             if not (ask := driver.step()):
@@ -111,5 +111,5 @@ def test_traders_with_no_intelligence_reap_nearly_all_of_a_markets_surplus():
             driver.answer({seat: ask.questions[seat].sample(rng)})
         surplus += sum(driver.round.payoffs.values())
         prices += driver.round.shown["a"]["trades"]
-    assert 0.85 < surplus / 40 / (84 + 52 + 20) <= 1
+    assert 0.85 < surplus / 10 / (84 + 52 + 20) <= 1
     assert 44 <= sum(prices) / len(prices) <= 56

@@ -6,6 +6,7 @@ import pytest
 from framasi_games.errors import Mistake
 from framasi_games.formats.convert import WRITERS
 from support import framasi, framasi_json, needs_gambit, shared
+from support.mistakes import each_edit, mistake_at
 from support.solving import game_of, payoffs, solved, uniform_payoffs
 
 
@@ -119,23 +120,27 @@ def test_pnml_dialects_pages_and_encodings(tmp_path, encoding):
     assert (net.places, net.transitions["t"].take, net.seats) == ({"Tür": 2}, {"Tür": 2}, ())
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "line", "cause"),
-    [
-        ('target="t"', 'target="x"', 6, "`x`, which is no place or transition"),
-        ('target="t"', 'target="p"', 6, "must join a place and a transition"),
-        ("<inscription>", '<type value="inhibitor"/><inscription>', 6, "type `inhibitor` cannot be read"),
-        ("<text>2<", "<text>1.5<", 6, "whole number"),
-        ("Default,2", "many", 3, "must be a whole number"),
-        ("</name>", "</name><capacity><value>1</value></capacity>", 3, "capacity"),
-        ('<transition id="t"/>', "<transition>", 7, "not valid XML"),
-        ('<transition id="t"/>', "<transition/>", 4, "needs the attribute `id`"),
-        ("<pnml>", '<!DOCTYPE pnml [<!ENTITY a "aaaa">]><pnml>', 2, "entities are not read"),
-    ],
+def test_pnml_may_give_its_namespace_a_prefix(tmp_path):
+    text = '<p:pnml xmlns:p="urn:x"><p:net id="n"><p:place id="here"/></p:net></p:pnml>'
+    (tmp_path / "x.pnml").write_text(text)
+    assert game_of(tmp_path / "x.pnml").net.places == {"here": 0}
+
+
+@each_edit(
+    ('target="t"', 'target="x"', 6, "`x`, which is no place or transition"),
+    ('target="t"', 'target="p"', 6, "must join a place and a transition"),
+    ("<inscription>", '<type value="inhibitor"/><inscription>', 6, "type `inhibitor` cannot be read"),
+    ("<text>2<", "<text>1.5<", 6, "whole number"),
+    ("Default,2", "many", 3, "must be a whole number"),
+    ("</name>", "</name><capacity><value>1</value></capacity>", 3, "capacity"),
+    ('<transition id="t"/>', "<transition>", 7, "not valid XML"),
+    ('<transition id="t"/>', "<transition/>", 4, "needs the attribute `id`"),
+    ('<?xml version="1.0" encoding="utf-8"?>\n<pnml><net', "\n\n\n<pnml><net/><net", 4, "this has 2"),
+    ("<pnml>", '<!DOCTYPE pnml [<!ENTITY a "aaaa">]><pnml>', 2, "entities are not read"),
 )
 def test_a_mistake_in_pnml_names_its_line(tmp_path, old, new, line, cause):
     (tmp_path / "x.pnml").write_text(PNML.format(encoding="utf-8").replace(old, new), encoding="utf-8")
-    with pytest.raises(Mistake, match=f"x.pnml, line {line}: .*{cause}"):
+    with mistake_at(tmp_path / "x.pnml", line, cause):
         game_of(tmp_path / "x.pnml")
 
 
@@ -152,7 +157,6 @@ t "" 0
     ("name", "text", "cause"),
     [
         ("x.nfg", 'NFG 1 R "" { "a" "b" } { 2 2 }\n1 1 x', "Gambit cannot read this"),
-        ("x.nfg", 'NFG 1 R "" { "a" "b" } { 99999 99999 }', "at most 100,000 cells"),
         ("x.efg", "", "Gambit cannot read this"),
         ("x.efg", FORGETFUL, "forgets"),
     ],

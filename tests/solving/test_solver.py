@@ -1,6 +1,7 @@
 import io
 import itertools
 import json
+import random
 import sys
 from fractions import Fraction
 
@@ -13,9 +14,10 @@ from framasi_games.bundled.kuhn_poker import kuhn_poker
 from framasi_games.errors import Mistake
 from framasi_games.formats.gambit_writing import write_nfg
 from framasi_games.normal_form import matrix_game
+from framasi_games.solving import with_gambit
 from framasi_games.solving.census import census
 from framasi_games.solving.solver import solve
-from framasi_games.solving.strategic import strategic_form
+from framasi_games.solving.strategic import StrategicForm, strategic_form
 from framasi_games.solving.unfolding import unfold
 from support import framasi_json, needs_gambit, shared
 from support.solving import game_of, mixtures, payoffs, solved, uniform_payoffs
@@ -134,10 +136,22 @@ def test_every_gambit_file_agrees_with_its_known_results():
 def test_without_gambit_one_line_says_how_to_get_it(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "pygambit", None)
     (tmp_path / "x.nfg").write_text('NFG 1 R "" { "a" "b" } { 1 1 } 0 0')
-    for reference, options in ((tmp_path / "x.nfg", {}), ("beauty_contest", {"top": 3})):
+    for reference, options in ((tmp_path / "x.nfg", {}), ("first_price_auction", {"top": 1})):
         with pytest.raises(Mistake, match=r'^[^\n]*pip install "\.\[gambit\]"$'):
             solved(reference, **options)
     assert solved("kuhn_poker")["method"] == "linear programming"
+    assert solved("beauty_contest", top=3)["method"] == "pure enumeration"
+
+
+def test_the_pure_equilibria_of_a_larger_table_are_those_that_gambit_finds():
+    needs_gambit()
+    rng, cells = random.Random(3), list(itertools.product(range(3), repeat=3))
+    for _ in range(10):
+        points = {cell: tuple(rng.choices(range(3), k=3)) for cell in cells}
+        form = StrategicForm(("a", "b", "c"), [["0", "1", "2"]] * 3, points)
+        gambit, game = with_gambit._table(form)
+        theirs = [with_gambit._mixtures(each, form) for each in gambit.nash.enumpure_solve(game).equilibria]
+        assert list(form.pure_equilibria()) == sorted(tuple(own.index(1) for own in each) for each in theirs)
 
 
 def guesses(table):

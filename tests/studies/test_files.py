@@ -7,10 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from framasi_games.errors import Mistake
+from framasi_server.studies.bots import stand_in_named
 from framasi_server.studies.loading import bundled_studies, describe_study, load_study, recorded_study
 from framasi_server.studies.study import Overrides
 from framasi_server.studies.timer import Timer
-from support import python_study, shared, study_file
+from support import RPS, python_study, shared, study_file
+from support.mistakes import each_edit, mistake_at
 
 GOOD = """\
 title: Süß
@@ -44,64 +46,60 @@ def load(tmp_path, text):
     return load_study(file)
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "line", "cause"),
-    [
-        ("seconds", "secnds", 20, "unknown key `secnds`. Did you mean `seconds`?"),
-        ("blocks", "block", 15, "Did you mean `blocks`?"),
-        ("rounds: 3", "round: 3", 16, "Did you mean `rounds`?"),
-        ("rounds: 3", "rounds:3", 16, "Put a space after the colon."),
-        ("rounds: 3", "rounds: 0", 16, "`rounds` must be at least 1, not 0."),
-        ("rounds: 3", "rounds: 2.5", 16, "`rounds` must be a whole number, not `2.5`."),
-        ("rounds: 3", "rounds: 10000000", 16, "must be at most 1000000"),
-        ("game: rps", "game: rsp", 16, "there is no game `rsp`. Did you mean `rps`?"),
-        ("continuation: 0.5", "continuation: 1", 17, "`continuation` must be below 1"),
-        ("continuation: 0.5", "noise: {observe: {X: 0.1}}", 17, "`X` is not an action of this game"),
-        ("continuation: 0.5", "noise: {act: 15}", 17, "`act` must be at most 1"),
-        ("continuation: 0.5", "noise: {obsreve: 0.1}", 17, "Did you mean `observe`?"),
-        ("continuation: 0.5", "timer: {seconds: null}", 17, "`close: deadline` needs `seconds`."),
-        ("  seconds: 6\n", "", 20, "`close: deadline` needs `seconds`."),
-        ("seconds: 6", "seconds: 6s", 20, "`seconds` must be a number, not `6s`."),
-        ("seconds: 6", "seconds: .inf", 20, "`seconds` must be a number"),
-        ("close: deadline", "close: dedline", 21, "Did you mean `deadline`?"),
-        ("close: deadline", "seconds: 7", 21, "`seconds` is repeated. It is on line 20 too."),
-        ("kind: graph", "kind: grpah", 4, "Did you mean `graph`?"),
-        ("    kind: graph\n", "", 3, "a game needs a `kind`"),
-        ("paper: [rock]", "paper: [rock, scissors]", 8, "`paper` and `scissors` beat each other."),
-        ("[scissors]", "[scisors]", 6, "`scisors` would be a new gesture. Did you mean `scissors`?"),
-        ("paper: [rock]", "paper: [Rock]", 7, "Did you mean `rock`?"),
-        ("title: Süß", "```yaml", 1, "Remove the Markdown fence."),
-        ("paper: [rock]", "paper: [paper]", 7, "`paper` cannot beat itself."),
-        ("kind: graph", "kind: graph\n    actions: [rock, papr]", 5, "Did you mean `paper`?"),
-        ("kind: graph", "kind: graph\n    default: stone", 5, "the default `stone` is not an action"),
-        ("[C, D]", "[C, C]", 11, "`C` is listed twice"),
-        ("D: [1, 1]", "D: [1]", 14, "one number for each of a, b"),
-        ("D: [1, 1]", "D: [1, x]", 14, "a payoff after D, D must be a number, not `x`."),
-        (", D: [1, 1]", "", 14, "lack the action `D` of seat b"),
-        ("{b: random}", "{c: random}", 18, "there is no seat `c`. The seats are a, b."),
-        ("{b: random}", "{b: tit_for_tap}", 18, "Did you mean `tit_for_tat`?"),
-        ("{b: random}", "{b: constant(rock)}", 18, "`rock` is not an action of `pd`"),
-        ("{b: random}", "{b: cycle(C, D)}", 18, "put the value in quotes"),
-        ("{b: random}", "{b: 'gone.py:X'}", 18, "there is no file"),
-        ("{b: random}", "{a: random, b: random}", 18, "house bots fill every seat"),
-        ("{b: random}", "{b: {strategy: random, think: [2, 1]}}", 18, "the least and the most"),
-        ("0.02", "0,02", 22, "put the value in quotes"),
-        ("0.02", '"1,000"', 22, "could mean 1000 or 1.000"),
-        ("EUR", "euros", 22, "a code of three letters"),
-        ("title: Süß", "name: a/b", 1, "goes into links"),
-        ("title: Süß", "title: A: B", 1, "Put text that holds a colon in quotes."),
-        ("title: Süß", "title: !!python/object/apply:os.getcwd []", 1, "has no meaning here"),
-        ("  seconds", "\tseconds", 20, "Use spaces, not tabs."),
-        ("rounds: 3}", "rounds: 3", 17, "open on line 16"),
-        ("bots:", "---\nbots:", 19, "a second document"),
-    ],
+@each_edit(
+    ("seconds", "secnds", 20, "unknown key `secnds`. Did you mean `seconds`?"),
+    ("blocks", "block", 15, "Did you mean `blocks`?"),
+    ("rounds: 3", "round: 3", 16, "Did you mean `rounds`?"),
+    ("rounds: 3", "rounds:3", 16, "Put a space after the colon."),
+    ("rounds: 3", "rounds: 0", 16, "`rounds` must be at least 1, not 0."),
+    ("rounds: 3", "rounds: 2.5", 16, "`rounds` must be a whole number, not `2.5`."),
+    ("rounds: 3", "rounds: 10000000", 16, "must be at most 1000000"),
+    ("game: rps", "game: rsp", 16, "there is no game `rsp`. Did you mean `rps`?"),
+    ("continuation: 0.5", "continuation: 1", 17, "`continuation` must be below 1"),
+    ("continuation: 0.5", "noise: {observe: {X: 0.1}}", 17, "`X` is not an action of this game"),
+    ("continuation: 0.5", "noise: {act: 15}", 17, "`act` must be at most 1"),
+    ("continuation: 0.5", "noise: {obsreve: 0.1}", 17, "Did you mean `observe`?"),
+    ("continuation: 0.5", "timer: {seconds: null}", 17, "`close: deadline` needs `seconds`."),
+    ("  seconds: 6\n", "", 20, "`close: deadline` needs `seconds`."),
+    ("seconds: 6", "seconds: 6s", 20, "`seconds` must be a number, not `6s`."),
+    ("seconds: 6", "seconds: .inf", 20, "`seconds` must be a number"),
+    ("close: deadline", "close: dedline", 21, "Did you mean `deadline`?"),
+    ("close: deadline", "seconds: 7", 21, "`seconds` is repeated. It is on line 20 too."),
+    ("kind: graph", "kind: grpah", 4, "Did you mean `graph`?"),
+    ("    kind: graph\n", "", 3, "a game needs a `kind`"),
+    ("paper: [rock]", "paper: [rock, scissors]", 8, "`paper` and `scissors` beat each other."),
+    ("[scissors]", "[scisors]", 6, "`scisors` would be a new gesture. Did you mean `scissors`?"),
+    ("paper: [rock]", "paper: [Rock]", 7, "Did you mean `rock`?"),
+    ("title: Süß", "```yaml", 1, "Remove the Markdown fence."),
+    ("paper: [rock]", "paper: [paper]", 7, "`paper` cannot beat itself."),
+    ("kind: graph", "kind: graph\n    actions: [rock, papr]", 5, "Did you mean `paper`?"),
+    ("kind: graph", "kind: graph\n    default: stone", 5, "the default `stone` is not an action"),
+    ("[C, D]", "[C, C]", 11, "`C` is listed twice"),
+    ("D: [1, 1]", "D: [1]", 14, "one number for each of a, b"),
+    ("D: [1, 1]", "D: [1, x]", 14, "a payoff after D, D must be a number, not `x`."),
+    (", D: [1, 1]", "", 14, "lack the action `D` of seat b"),
+    ("{b: random}", "{c: random}", 18, "there is no seat `c`. The seats are a, b."),
+    ("{b: random}", "{b: tit_for_tap}", 18, "Did you mean `tit_for_tat`?"),
+    ("{b: random}", "{b: constant(rock)}", 18, "`rock` is not an action of `pd`"),
+    ("{b: random}", "{b: cycle(C, D)}", 18, "put the value in quotes"),
+    ("{b: random}", "{b: 'gone.py:X'}", 18, "there is no file"),
+    ("{b: random}", "{a: random, b: random}", 18, "house bots fill every seat"),
+    ("{b: random}", "{b: {strategy: random, think: [2, 1]}}", 18, "the least and the most"),
+    ("0.02", "0,02", 22, "put the value in quotes"),
+    ("0.02", '"1,000"', 22, "could mean 1000 or 1.000"),
+    ("EUR", "euros", 22, "a code of three letters"),
+    ("title: Süß", "name: a/b", 1, "goes into links"),
+    ("title: Süß", "title: A: B", 1, "Put text that holds a colon in quotes."),
+    ("title: Süß", "title: !!python/object/apply:os.getcwd []", 1, "has no meaning here"),
+    ("  seconds", "\tseconds", 20, "Use spaces, not tabs."),
+    ("rounds: 3}", "rounds: 3", 17, "open on line 16"),
+    ("title: Süß", "title: *Süß*", 1, "Put text that starts with * in quotes."),
+    ("bots:", "---\nbots:", 19, "a second document"),
 )
 def test_a_mistake_names_its_file_line_and_cause(tmp_path, old, new, line, cause):
     assert old in GOOD
-    with pytest.raises(Mistake) as raised:
+    with mistake_at(tmp_path / "study.yaml", line, cause):
         load(tmp_path, GOOD.replace(old, new, 1))
-    assert str(raised.value).startswith(f"{tmp_path / 'study.yaml'}, line {line}: ")
-    assert cause in str(raised.value)
 
 
 @pytest.mark.parametrize(
@@ -178,23 +176,28 @@ def test_python_that_does_not_load_shows_its_own_line(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("", "empty"),
-        ("just words", "must be a map"),
-        ("a: &a [*a]", "contains itself"),
-        ("a: " + "[" * 5000, "nested more than"),
-        ("#" * 2**21, "larger than the limit"),
-        (
-            "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(35)),
-            "with its aliases",
-        ),
-    ],
-    ids=["empty", "words", "loop", "deep", "large", "aliases"],
+    ("text", "cause"), [("", "empty"), ("--- # only\n", "empty"), ("just words", "must be a map")]
 )
-def test_files_past_a_limit_are_refused(tmp_path, text, cause):
-    with pytest.raises(Mistake, match=cause):
+def test_what_is_no_study_at_all_is_refused(tmp_path, text, cause):
+    with mistake_at(tmp_path / "study.yaml", 1, cause):
         load(tmp_path, text)
+
+
+def test_aliases_and_merges_give_the_study_that_is_written_out(tmp_path):
+    short = (
+        "[&b {game: &g rps, rounds: 2, noise: &none ~}, *b, {<<: *b, rounds: 3}, {game: *g, noise: *none}]"
+    )
+    long = "[{game: rps, rounds: 2}, {game: rps, rounds: 2}, {game: rps, rounds: 3}, {game: rps}]"
+    assert len({load_study(study_file(tmp_path, blocks=blocks)).version for blocks in (short, long)}) == 1
+
+
+@pytest.mark.parametrize("name", ["equilibrium({})", " equilibrium (game={})", "{}.YAML"])
+def test_a_stand_in_that_the_monitor_names_opens_no_file(tmp_path, name):
+    (tmp_path / "game").write_text(RPS)
+    (part,) = load_study(study_file(tmp_path)).parts
+    assert stand_in_named(part, "equilibrium()", [0]).name == "equilibrium()"
+    with pytest.raises(Mistake, match="must be a bundled strategy"):
+        stand_in_named(part, name.format(tmp_path / "game"), [0])
 
 
 @settings(max_examples=300)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from framasi_agents.periphery.frames import MAX_COLUMNS, Samples
+from framasi_agents.periphery.frames import MAX_COLUMNS, MAX_NUMBER, Samples
 from framasi_games.errors import Mistake, listing
 from framasi_games.files.sources import read_bytes
 
@@ -39,7 +39,7 @@ class ModelFile(BaseModel):
     # A frame farther than this from every sample shows none of the gestures.
     reach: float
     labels: Annotated[list[str], Field(min_length=1, max_length=MOST_SAMPLES)]
-    frames: list[list[float]]
+    frames: list[list[Annotated[float, Field(ge=-MAX_NUMBER, le=MAX_NUMBER)]]]
 
     @model_validator(mode="after")
     def _has_one_shape(self) -> Self:

@@ -16,6 +16,8 @@ MAX_MIB = 200
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 500
 MAX_CELLS = 10_000_000
+# Its square is still a float.
+MAX_NUMBER = 1e100
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 def _number(cell: str) -> float:
     number = float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
-    if not math.isfinite(number) or abs(number) > 1e100:
+    if not math.isfinite(number) or abs(number) > MAX_NUMBER:
         raise ValueError(cell)
     return number
 

@@ -26,7 +26,7 @@ class Equilibrium(Bundled):
     quick = False
 
     def __init__(self, game: str | None = None) -> None:
-        self._named = game
+        self._named = None if game is None else str(game)
         self._solution: Solution | None = None
 
     def prepare(self, game: Game | None) -> None:

@@ -5,6 +5,9 @@ from typing import Any
 
 from framasi_games.toolkit import Form, Number, Table, game
 
+# Each seat gets a form with a field for every other.
+MOST_PUNISHERS = 100
+
 _PROJECT = """Everyone has {endowment} points, and may put some into a project. For each point in the project,
 **everyone** gets {share} points. You keep what you do not put in."""
 
@@ -26,6 +29,8 @@ def public_goods(table: Table, endowment: int = 20, share: float = 0.4) -> Any:
 def public_goods_with_punishment(
     table: Table, endowment: int = 20, share: float = 0.4, most: int = 5, effect: int = 3
 ) -> Any:
+    if len(table.seats) > MOST_PUNISHERS:
+        raise ValueError(f"at most {MOST_PUNISHERS} seats can play")
     yield from public_goods(table, endowment, share)
     fields = {seat: Number(0, most, text=f"Spend on seat {seat}") for seat in table.seats}
     forms = {

@@ -72,9 +72,8 @@ def build_noise(keys: NoiseKeys, spot: Spot, game: Game) -> Noise:
 def _chance(chances: dict[str, float], spot: Spot, game: Game) -> Chance:
     if not isinstance(spot.value, dict):
         return chances.get(_EVERY_ACTION, 0)
-    actions = game.rules.get("actions")
-    known = list(itertools.chain(*actions.values())) if isinstance(actions, dict) else actions
+    known = dict.fromkeys(itertools.chain(*game.actions.values()))
     for action in chances:
-        if known is not None and action not in known:
+        if known and action not in known:
             raise spot[action].mistake(f"`{action}` is not an action of this game. {suggest(action, known)}")
     return chances

@@ -62,6 +62,10 @@ class Spot:
             return Spot(self.value[key], self.file, self.value.lines[key])
         return Spot(None, self.file, self.line)
 
+    def items(self) -> list["Spot"]:
+        """Give the spots of a list's items. Anything else has none."""
+        return [self[index] for index in range(len(self.value))] if isinstance(self.value, list) else []
+
     def mistake(self, cause: str) -> LocatedMistake:
         return LocatedMistake(f"{self.file}, line {self.line}: {cause}" if self.line else cause)
 
@@ -133,7 +137,7 @@ def typed(value: Any) -> Any:
 @functools.lru_cache(maxsize=256)
 def _number_or_truth(text: str) -> Any:
     # Under an explicit tag, the text could be a whole document.
-    if re.fullmatch(r"[\w.+-]+", text):
+    if re.fullmatch(r"[\w.+-]{1,400}", text):
         with suppress(YAMLError, ValueError):
             return YAML(typ="safe", pure=True).load(text)
     raise Mistake(f"`{text}` is not a number. Put it in quotes if it is text.")

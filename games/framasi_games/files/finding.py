@@ -68,8 +68,7 @@ def game_from_rules(rules: Mapping[str, Any]) -> Game | None:
 def _game_of_study(sources: Sources, file: str, name: str, study: str) -> Game:
     spot = sources.document(file)
     own = spot["games"].value if isinstance(spot["games"].value, dict) else {}
-    blocks = spot["blocks"].value if isinstance(spot["blocks"].value, list) else []
-    named, bundled = [spot["blocks"][index]["game"].value for index in range(len(blocks))], bundled_games()
+    named, bundled = [block["game"].value for block in spot["blocks"].items()], bundled_games()
     names = list(dict.fromkeys([*own, *(each for each in named if each in bundled)]))
     if not name and len(names) != 1:
         raise Mistake(f"{study} is a study. Name one of its games, as in {study}:NAME: {listing(names)}.")

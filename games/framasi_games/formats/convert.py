@@ -24,7 +24,7 @@ from framasi_games.solving.unfolding import unfold
 
 def _yaml(game: Game, title: str | None) -> str:
     definition: dict[str, Any]
-    tree = None if game.net else unfold(game)
+    tree = None if game.rules["kind"] in ("graph", "net") else unfold(game)
     if game.rules["kind"] == "graph":
         definition = {key: game.rules[key] for key in ("kind", "actions", "beats", "default")}
     elif tree and tree.simultaneous:

@@ -13,6 +13,8 @@ from framasi_games.solving.unfolding import MAX_DEPTH, MAX_NODES
 
 MAX_ACTIONS = 1000
 MAX_NUMBER_LENGTH = 1000
+# Gambit takes the square of a node's depth to find it. This is one line of play at the greatest depth.
+MAX_SQUARED_DEPTHS = 10_000_000
 
 # Text in quotes, a number, a word or a brace.
 _TOKEN = re.compile(r'"(?:\\.|[^"\\])*"?|[-+.\d][-+./\deE]*|[^\s"{},]+|[{}]', re.DOTALL)
@@ -84,7 +86,7 @@ def _tree_faults(nodes: list[_Entry]) -> Iterator[tuple[int, str]]:
     # Only the first node of an information set has to list its actions.
     widths: dict[tuple[str, ...], int] = {}
     # The depths of the nodes that are yet to come, the next one last.
-    awaited, total = [0], 1
+    awaited, total, squares = [0], 1, 0
     for node in nodes:
         depth = awaited.pop() if awaited else 0
         if node.kind == "t":
@@ -97,6 +99,11 @@ def _tree_faults(nodes: list[_Entry]) -> Iterator[tuple[int, str]]:
             yield node.start, f"a tree may be at most {MAX_DEPTH} moves deep."
         if (total := total + width) > MAX_NODES:
             yield node.start, f"a tree may have at most {MAX_NODES:,} nodes."
+        if (squares := squares + depth**2) > MAX_SQUARED_DEPTHS:
+            yield (
+                node.start,
+                f"the nodes' squared depths may add up to at most {MAX_SQUARED_DEPTHS:,}.",
+            )
         awaited += [depth + 1] * width
 
 

@@ -13,7 +13,8 @@ from framasi_games.values import Points
 
 # In entries of a tableau computed, which takes a few seconds.
 MAX_WORK = 6_000_000
-MAX_EQUILIBRIA = 20_000
+# The probabilities in all equilibria. That is 20,000 equilibria of a table of 12 by 12.
+MAX_SHARES = 480_000
 
 Mixture = tuple[Fraction, ...]
 
@@ -41,7 +42,7 @@ def extreme_equilibria(form: StrategicForm) -> list[tuple[Mixture, Mixture]]:
         while partners:
             found.append((_mixture(first), _mixture(seconds[partners.bit_length() - 1][1])))
             partners ^= 1 << (partners.bit_length() - 1)
-            if len(found) > MAX_EQUILIBRIA:
+            if len(found) * len(bits) > MAX_SHARES:
                 raise TooLarge
     return sorted(
         found, key=lambda pair: (sum(map(bool, pair[0] + pair[1])), [-share for share in pair[0] + pair[1]])
@@ -49,7 +50,8 @@ def extreme_equilibria(form: StrategicForm) -> list[tuple[Mixture, Mixture]]:
 
 
 def _mixture(weights: Sequence[int]) -> Mixture:
-    return tuple(Fraction(weight, sum(weights)) for weight in weights)
+    total = sum(weights)
+    return tuple(Fraction(weight, total) for weight in weights)
 
 
 def _vertices(

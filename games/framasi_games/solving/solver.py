@@ -10,11 +10,17 @@ from fractions import Fraction
 
 from framasi_games.errors import Failure
 from framasi_games.games import Game
-from framasi_games.solving.bimatrix import TooLarge, extreme_equilibria
+from framasi_games.solving.bimatrix import MAX_SHARES, TooLarge, extreme_equilibria
 from framasi_games.solving.strategic import strategic_form
 from framasi_games.solving.tree import Infoset, Node, OwnMove, Profile, Tree, best_moves
 from framasi_games.solving.unfolding import unfold
-from framasi_games.solving.with_gambit import Shares, solve_table, solve_tree
+from framasi_games.solving.with_gambit import (
+    MOST_ENUMERATED_CELLS,
+    Shares,
+    enumerate_table,
+    solve_table,
+    solve_tree,
+)
 from framasi_games.values import Json, Points
 
 DIGITS = 12
@@ -99,10 +105,14 @@ def _solve_table(tree: Tree) -> Solution:
             return Solution(tree, "vertex enumeration", True, list(map(exactly, extreme_equilibria(form))))
         if _has_constant_sum(tree):
             return _solve_tree(tree)
-    method, found = solve_table(form)
-    if method.endswith("enumpure"):
-        return Solution(tree, method, False, list(map(exactly, found)))
-    return Solution(tree, method, False, [_checked(tree, widened(each)) for each in found])
+    if len(form.payoffs) <= MOST_ENUMERATED_CELLS and (found := enumerate_table(form)):
+        return Solution(tree, "Gambit's enumpoly", False, [_checked(tree, widened(each)) for each in found])
+    most = MAX_SHARES // sum(map(len, whole.strategies))
+    if cells := list(itertools.islice(form.pure_equilibria(), most)):
+        pure = ([_certain(index, len(own)) for index, own in zip(at, alive, strict=True)] for at in cells)
+        return Solution(tree, "pure enumeration", False, list(map(exactly, pure)))
+    method, mixtures = solve_table(form)
+    return Solution(tree, method, False, [_checked(tree, widened(mixtures))])
 
 
 def _solve_tree(tree: Tree) -> Solution:

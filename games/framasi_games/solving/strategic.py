@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from framasi_games.errors import Mistake
@@ -44,6 +45,18 @@ class StrategicForm:
                 shrinking |= len(kept) < len(own)
                 alive[position] = sorted(kept)
         return alive
+
+    def pure_equilibria(self) -> Iterator[tuple[int, ...]]:
+        """Give each cell in which every seat plays a best reply."""
+        seats = range(len(self.seats))
+        best: dict[tuple[int, ...], Points] = {}
+        for at, points in self.payoffs.items():
+            for position in seats:
+                others = (position, *at[:position], *at[position + 1 :])
+                best[others] = max(points[position], best.get(others, points[position]))
+        for at, points in self.payoffs.items():
+            if all(points[p] == best[p, *at[:p], *at[p + 1 :]] for p in seats):
+                yield at
 
     def restricted(self, alive: list[list[int]]) -> "StrategicForm":
         places = itertools.product(*(range(len(own)) for own in alive))

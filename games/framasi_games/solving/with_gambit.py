@@ -18,23 +18,17 @@ MOST_ENUMERATED_CELLS = 18
 Shares = Sequence[Fraction | float]
 
 
-def solve_table(form: StrategicForm) -> tuple[str, list[list[Shares]]]:
-    """Give the method, and for each equilibrium each seat's mixture."""
-    gambit = import_extra("pygambit", "gambit", "Solving this game")
-    game = gambit.read_nfg(io.StringIO(write_nfg(form, "", numbered=True)))
-    method, found = "Gambit's enumpoly", []
-    if len(form.payoffs) <= MOST_ENUMERATED_CELLS:
-        found = list(gambit.nash.enumpoly_solve(game).equilibria)
-    if not found:
-        method, found = "Gambit's enumpure", list(gambit.nash.enumpure_solve(game).equilibria)
-    if not found:
-        _check_size(
-            sum(map(len, form.strategies)), MOST_TABLE_STRATEGIES * (4 if len(form.seats) == 2 else 1)
-        )
-        method, found = _one_equilibrium(gambit, game, len(form.seats))
-    return method, [
-        [_shares(each[str(p)], len(own)) for p, own in enumerate(form.strategies)] for each in found
-    ]
+def enumerate_table(form: StrategicForm) -> list[list[Shares]]:
+    """Give each seat's mixture in each equilibrium that `enumpoly` finds."""
+    gambit, game = _table(form)
+    return [_mixtures(each, form) for each in gambit.nash.enumpoly_solve(game).equilibria]
+
+
+def solve_table(form: StrategicForm) -> tuple[str, list[Shares]]:
+    """Give the method, and each seat's mixture in one equilibrium."""
+    _check_size(sum(map(len, form.strategies)), MOST_TABLE_STRATEGIES * (2 if len(form.seats) == 2 else 1))
+    method, (found,) = _one_equilibrium(*_table(form), len(form.seats))
+    return method, _mixtures(found, form)
 
 
 def solve_tree(tree: Tree) -> tuple[str, dict[Infoset, Shares]]:
@@ -49,6 +43,15 @@ def solve_tree(tree: Tree) -> tuple[str, dict[Infoset, Shares]]:
         if node.infoset and node.infoset not in profile:
             profile[node.infoset] = _shares(found[gambit.H.path(*paths[node])], len(node.children))
     return method, profile
+
+
+def _table(form: StrategicForm) -> tuple[Any, Any]:
+    gambit = import_extra("pygambit", "gambit", "Solving this game")
+    return gambit, gambit.read_nfg(io.StringIO(write_nfg(form, "", numbered=True)))
+
+
+def _mixtures(profile: Any, form: StrategicForm) -> list[Shares]:
+    return [_shares(profile[str(position)], len(own)) for position, own in enumerate(form.strategies)]
 
 
 def _one_equilibrium(gambit: Any, game: Any, seats: int) -> tuple[str, list[Any]]:

@@ -7,7 +7,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import Decimal, localcontext
 from os import environ
 from pathlib import Path
 from typing import Any
@@ -65,10 +65,10 @@ def _forecast(treatment: Treatment, among: int, longest: int) -> Forecast:
     parts, shorts = treatment.parts, [_shortened(part, longest) for part in treatment.parts]
     # Each run goes through all parts, so that a game finds what the ones before it left in `table.carry`.
     runs: list[list[list[Event]]] = []
-    spent = 0
+    spent, overhead = 0, sum(min(part.threads, THREADS_TRIED) * _overhead(part) for part in shorts)
     while sum(map(len, runs)) < MOST_TRIALS and spent < TRIAL_EVENTS / among:
         runs.append(_play_through(shorts, str(len(runs)), 0))
-        spent += sum(map(len, runs[-1]))
+        spent += overhead + sum(map(len, runs[-1]))
     for number in range(min(len(runs), 10)):
         _play_through(shorts, f"silent {number}", 0.3)
     whole = all(short.blocks == part.blocks for short, part in zip(shorts, parts, strict=True))
@@ -78,17 +78,33 @@ def _forecast(treatment: Treatment, among: int, longest: int) -> Forecast:
         for part, short in zip(parts, shorts, strict=True)
     ]
     least, most = _money_bounds(treatment)
-    text, unit = parts[0].payment.text, Decimal(10) ** -parts[0].payment.digits
+    text = parts[0].payment.text
     return Forecast(
         rounds=sum(part.threads * block.expected_rounds for part in parts for block in part.blocks),
         seconds=None if None in spans else sum(filter(None, spans)),
         paced=all(timer.close == "deadline" for part in parts for timer in part.timers),
         least=least,
         most=most,
-        random_mean=text((sum(totals, Decimal(0)) / len(totals)).quantize(unit)) if totals else None,
+        random_mean=text(_mean(totals, parts[0].payment.digits)) if totals else None,
         random_range=(text(min(totals)), text(max(totals))) if totals else None,
         threads_tried=sum(map(len, runs)),
     )
+
+
+def _mean(totals: Sequence[Decimal], digits: int) -> Decimal:
+    with localcontext(prec=100):  # The largest amounts have more digits than the usual 28.
+        return round(sum(totals, Decimal(0)) / len(totals), digits)
+
+
+def _overhead(part: Part) -> int:
+    """Estimate what a large game costs a trial besides its events, counted in events."""
+    total = 0
+    for block in part.blocks:
+        seats, net = len(block.game.seats), block.game.net
+        # Each seat is sent the rules and the others' moves, and a net steps unseen.
+        total += seats * (seats // 10 + len(block.game.identity) // 2000)
+        total += block.rounds * (net.step_work * len(net.transitions) // 1000) if net else 0
+    return total
 
 
 def _play_through(parts: Sequence[Part], seed: str, silence: float) -> list[list[Event]]:
@@ -197,7 +213,7 @@ def _money_bounds(treatment: Treatment) -> tuple[str, str | None]:
 
 
 def _earnings_bound(part: Part, sign: int) -> Decimal | None:
-    if not all("actions" in block.game.rules for block in part.blocks):
+    if not all(block.game.actions for block in part.blocks):
         return None
     payment, pick = part.payment, max if sign > 0 else min
     prize = pick(payment.per_thread.win, payment.per_thread.draw, payment.per_thread.loss)

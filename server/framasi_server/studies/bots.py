@@ -1,7 +1,7 @@
 """A study's own bots: those in fixed seats, those that fill a lobby, and stand-ins."""
 
+import re
 from collections.abc import Sequence
-from typing import Any
 
 from framasi_agents.strategies.naming import NamedStrategy, find_strategy
 from framasi_games.blocks import Block
@@ -45,7 +45,9 @@ def stand_in_named(part: Part, name: str | None, positions: Sequence[int]) -> Ho
     if part.dropout.stand_in and name in (None, part.dropout.stand_in.name):
         return part.dropout.stand_in
     name = name or "random"
-    if any(suffix in name for suffix in (".py", ".yaml", ".yml", ".json")):
+    names_file = any(suffix in name.lower() for suffix in (".py", ".yaml", ".yml", ".json"))
+    # The argument of `equilibrium` is a game's file, whatever it ends in.
+    if names_file or re.match(r"\s*equilibrium\s*\(\s*[^\s)]", name):
         raise Mistake("a stand-in must be a bundled strategy, or the one in the study's `dropout`.")
     strategy = find_strategy(name, RecordedSources({}))
     _prepare(strategy, part.blocks, positions)
@@ -56,9 +58,8 @@ def _prepare(strategy: NamedStrategy, blocks: Sequence[Block], positions: Sequen
     """Find out now, and not in someone's game, if a bundled strategy cannot play a block."""
     for block in blocks:
         strategy.prepare(block.game)
-        actions: Any = block.game.rules.get("actions")
         for position in positions:
-            options = actions[block.game.seats[position]] if isinstance(actions, dict) else actions
+            options = block.game.actions.get(block.game.seats[position], ())
             for action in strategy.actions if options else ():
                 if str(action) not in options:
                     hint = suggest(action, options)

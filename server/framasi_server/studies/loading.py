@@ -145,18 +145,12 @@ def _version(rules: list[dict[str, object]]) -> str:
 
 def _check_size(study: Spot, treatments: Iterable[Spot]) -> None:
     """Count before anything is built. What is no list counts nothing, and is a mistake later."""
-
-    def items(spot: Spot) -> list[Spot]:
-        return [spot[index] for index in range(len(spot.value))] if isinstance(spot.value, list) else []
-
     blocks = pages = 0
     for treatment in treatments:
-        parts = items(treatment["parts"])
-        blocks += sum(
-            len(items(part["blocks"]) or items(treatment["blocks"])) for part in parts or [treatment]
-        )
+        parts, inherited = treatment["parts"].items(), treatment["blocks"].items()
+        blocks += sum(len(part["blocks"].items() or inherited) for part in parts or [treatment])
         for listed in (treatment["before"], treatment["after"], *(part["before"] for part in parts)):
-            pages += sum(1 + len(items(page["quiz"]) + items(page["survey"])) for page in items(listed))
+            pages += sum(1 + len(page["quiz"].items() + page["survey"].items()) for page in listed.items())
         if max(blocks, pages) > MAX_IN_ALL:
             what = "blocks" if blocks > pages else "pages and questions"
             raise study.mistake(f"the treatments and parts have more than {MAX_IN_ALL:,} {what} in all.")

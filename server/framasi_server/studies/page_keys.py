@@ -68,7 +68,7 @@ class PageMaker:
         for block in blocks:
             for name, value in block.game.parameters.items():
                 self._parameters.setdefault(name, []).append(str(value))
-        return tuple(self._page(spot[index], section) for index in range(len(spot.value or ())))
+        return tuple(self._page(page, section) for page in spot.items())
 
     def _page(self, spot: Spot, section: str) -> Page:
         keys = read(PageKeys, spot, "a page")
@@ -84,7 +84,7 @@ class PageMaker:
         self._counts[section, kind] += 1
         page_id = f"{section}.{kind}.{items[0].question.name if items else self._counts[section, kind]}"
         with spot.blamed():
-            return Page(page_id, kind, keys.title, to_html("\n\n".join(prose)), tuple(items))
+            return Page(page_id, kind, keys.title, to_html("\n\n".join(filter(None, prose))), tuple(items))
 
     def _item(self, keys: SurveyKeys, spot: Spot) -> Item:
         self._claim(keys.name, spot["name"])

@@ -16,6 +16,8 @@ _POLYNOMIALS = {4: 0b111, 8: 0b1011, 16: 0b10011, 32: 0b100101, 64: 0b1000011}
 # The search counts its steps and not its time, so that every machine finds the same. This is about a second.
 SEARCH_STEPS = 6_000_000
 SEARCHES = 5
+# A design that leaves steps for fewer swaps starts with far more repeated meetings than that.
+FEWEST_SWAPS = 20
 
 
 @lru_cache(maxsize=64)
@@ -34,7 +36,10 @@ def perfect_schedule(people: int, size: int, threads: int, binds_seats: bool) ->
         return None
     if size == 2:
         return _round_robin(people, threads)
-    return _Search(people, size, threads, binds_seats).run()
+    swaps = SEARCH_STEPS // (people * size * (threads + 4)) + 1
+    if threads > 1 and swaps < FEWEST_SWAPS:
+        return None
+    return _Search(people, size, threads, binds_seats).run(swaps)
 
 
 def fewest_people(size: int, threads: int, binds_seats: bool, most: int) -> int | None:
@@ -94,7 +99,6 @@ class _Search:
     def __init__(self, people: int, size: int, threads: int, binds_seats: bool) -> None:
         self._rng = random.Random(0)
         self._binds_seats = binds_seats
-        self._steps_a_swap = people * size * (threads + 4)
         self._met = [[0] * people for _ in range(people)]
         self._schedule: Schedule = []
         spare = people % size
@@ -106,9 +110,9 @@ class _Search:
                 for one, other in itertools.permutations(group, 2):
                     self._met[one][other] += 1
 
-    def run(self) -> Schedule | None:
+    def run(self, swaps: int) -> Schedule | None:
         met, rested = self._met, dict[tuple[int, int, int], int]()
-        for swap in range(SEARCH_STEPS // self._steps_a_swap + 1):
+        for swap in range(swaps):
             repeats = [
                 (thread, group, seat)
                 for thread, groups in enumerate(self._schedule)

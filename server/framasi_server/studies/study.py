@@ -128,10 +128,9 @@ class Part:
     def _gestures(self) -> list[str]:
         """Give what a camera must learn: the open seats' actions in graphs and matrices."""
         found: list[str] = []
-        for game in (block.game for block in self.blocks):
-            actions = game.rules.get("actions", [])
+        for game in (block.game for block in self.blocks if block.game.actions):
             for position in self.open_positions:
-                found += actions[game.seats[position]] if isinstance(actions, dict) else actions
+                found += game.actions[game.seats[position]]
         return list(dict.fromkeys(found))
 
 
@@ -218,7 +217,7 @@ class Study:
 
 def _block_terms(block: Block, timer: Timer) -> dict[str, Any]:
     noise = block.noise
-    paced = timer.close == "deadline" and not block.continuation and "actions" in block.game.rules
+    paced = timer.close == "deadline" and not block.continuation and block.game.actions
     return {
         "kind": block.game.rules["kind"],
         "rounds": block.rounds,

@@ -98,7 +98,7 @@ class StudyKeys(TreatmentKeys):
     )
     access: Literal["open", "codes"] = "open"
     label_from: Name | None = None
-    limit: Annotated[int, Field(ge=1)] | None = None
+    limit: Annotated[int, Field(ge=1, le=10**9)] | None = None
     files: Name | None = None
     language: Name = "en"
     words: Any = None

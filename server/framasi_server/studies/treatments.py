@@ -70,7 +70,7 @@ class TreatmentMaker:
         self._keys = read(TreatmentKeys, spot, "a treatment")
         self._games = {game.strip(): games.read(spot["games"][game]) for game in spot["games"].value or ()}
         inherited = only(spot, _INHERITED)
-        spots = [merged(inherited, spot["parts"][index]) for index in range(len(self._keys.parts or ()))]
+        spots = [merged(inherited, part) for part in spot["parts"].items()]
         self._drafts = [self._draft(part) for part in spots or [inherited]]
 
     def rules(self) -> list[dict[str, object]]:
@@ -216,7 +216,7 @@ def _devices(keys: PartKeys, spot: Spot, blocks: Sequence[Block], positions: Seq
         if seat not in seats or seats.index(seat) not in positions:
             open_seats = listing(seats[position] for position in positions)
             raise spot["devices"][seat].mistake(f"`{seat}` is no seat for a person. Those are {open_seats}.")
-        if device == CAMERA and not all("actions" in block.game.rules for block in blocks):
+        if device == CAMERA and not all(block.game.actions for block in blocks):
             raise spot["devices"][seat].mistake(
                 "a camera learns its gestures beforehand, so every game must be a graph or a matrix."
             )
