@@ -148,6 +148,7 @@ def past_a_limit():
         "exponent": command("solve public_goods --with \"share='1e999999999'\"", "`share` must be a number"),
         "infinity": command("solve dictator --with endowment=.inf", "`endowment` must be a number"),
         "wide tree": command("solve public_goods --seats 1000", "50,000 nodes"),
+        "tree for Gambit": command("solve first_price_auction --with top=3 --seats 3", "48 actions in all"),
         "census": command(f"census {HUGE}", "from 1 to 6"),
         "tokens": game(draining(HUGE, 0) + "transitions: {}", "at most 1000000000"),
         "idle net": game(draining(10**9, 5000) + "transitions: {t: {take: p}}", "steps without a question"),

@@ -12,6 +12,8 @@ from framasi_games.solving.tree import Infoset, Node, Tree
 
 # Beyond these, Gambit's methods run for minutes.
 MOST_TREE_ACTIONS = 130
+# Actions times nodes, in a tree of more than two seats.
+MOST_LOGIT_WORK = 150_000
 MOST_TABLE_STRATEGIES = 60
 MOST_ENUMERATED_CELLS = 18
 
@@ -32,7 +34,10 @@ def solve_table(form: StrategicForm) -> tuple[str, list[Shares]]:
 
 
 def solve_tree(tree: Tree) -> tuple[str, dict[Infoset, Shares]]:
-    _check_size(sum(len(where.actions) for where in tree.infosets), MOST_TREE_ACTIONS)
+    most = MOST_TREE_ACTIONS
+    if len(tree.seats) > 2:
+        most = min(most, MOST_LOGIT_WORK // sum(1 for _ in tree.nodes()))
+    _check_size(sum(len(where.actions) for where in tree.infosets), most)
     gambit = import_extra("pygambit", "gambit", "Solving this game")
     game = gambit.read_efg(io.StringIO(write_efg(tree, "", numbered=True)))
     method, (found,) = _one_equilibrium(gambit, game, len(tree.seats))
@@ -67,7 +72,7 @@ def _one_equilibrium(gambit: Any, game: Any, seats: int) -> tuple[str, list[Any]
 def _check_size(actions: int, most: int) -> None:
     if actions > most:
         raise Mistake(
-            f"the game is too large: its seats have {actions:,} actions in all, and the limit is {most}."
+            f"the game is too large: its seats have {actions:,} actions in all, and the limit here is {most}."
         )
 
 
