@@ -167,6 +167,14 @@ def test_one_seat_that_cannot_see_the_draw_plays_its_best_reply_and_thirds_are_e
     )
 
 
+def test_payoffs_with_many_short_denominators_are_solved():
+    def shares(table):
+        table.pay(a=1 / (yield table.ask("a", framasi.Number(1, 2500))))
+
+    (found,) = solve(framasi.game(seats=1)(shares).bind({})).describe()["equilibria"]
+    assert payoffs(found) == [1]
+
+
 def uses_rng(table):
     try:
         table.pay(a=table.rng.randint(1, 6))

@@ -15,6 +15,8 @@ from framasi_games.values import Points
 MAX_WORK = 6_000_000
 # The probabilities in all equilibria. That is 20,000 equilibria of a table of 12 by 12.
 MAX_SHARES = 480_000
+# Of the common denominator, by which every entry of the first tableau is multiplied.
+MAX_SCALE_BITS = 10_000
 
 Mixture = tuple[Fraction, ...]
 
@@ -59,7 +61,10 @@ def _vertices(
 ) -> dict[int, list[int]]:
     """Give the nonzero vertices of {x >= 0: replies x <= 1}, by the bits of their tight constraints."""
     count, lowest = len(own_bits), min(map(min, replies))
-    scale = math.lcm(*(Fraction(entry).denominator for row in replies for entry in row))
+    scale = 1
+    for denominator in {entry.denominator for row in replies for entry in row}:
+        if (scale := math.lcm(scale, denominator)).bit_length() > MAX_SCALE_BITS:
+            raise TooLarge
     # The columns: the right-hand side, the slacks, and then x. So a row's first entries break its ties.
     tableau = [
         [

@@ -29,8 +29,10 @@ MAX_DEPTH = 300
 MAX_MOVES_PLAYED = 200_000
 # The same for the steps of a net between the moves, in `Net.step_work`.
 MAX_NET_WORK = 100_000_000
-# Of the common denominator of all payoffs and chances. Exact arithmetic slows with its square.
+# Of the common denominator of long fractions. Exact arithmetic slows with its square.
 MAX_DIGITS = 1000
+# Shorter denominators do not count, since a game that computes in floats has many different ones.
+_LONG = 10**40
 
 _SMALLER = "Solve a smaller version: fewer options, seats or stages."
 
@@ -65,7 +67,7 @@ def _step_counter(net: Net) -> Callable[[], None]:
 def _refuse_if_too_fine(tree: Tree) -> None:
     common, most = 1, 10**MAX_DIGITS
     for denominator in {n.denominator for node in tree.nodes() for n in (*node.payoffs, *node.chances)}:
-        if (common := math.lcm(common, denominator)) >= most:
+        if denominator >= _LONG and (common := math.lcm(common, denominator)) >= most:
             raise Mistake(
                 f"the payoffs and chances have no common denominator of up to {MAX_DIGITS:,} digits. "
                 "Round them."
