@@ -46,9 +46,14 @@ def build_block(keys: BlockKeys, spot: Spot, games: Mapping[str, Game]) -> Block
     if cause := game.defect:
         raise spot["game"].mistake(cause)
     noise = build_noise(keys.noise, spot["noise"], game) if keys.noise else None
-    return Block(
+    block = Block(
         keys.game, game, keys.rounds, keys.continuation, noise, keys.feedback or usual_feedback(noise)
     )
+    if block.expected_rounds > MAX_ROUNDS:
+        raise spot["continuation"].mistake(
+            f"the block would last more than {MAX_ROUNDS:,} rounds on average."
+        )
+    return block
 
 
 def usual_feedback(noise: Noise | None) -> Feedback:
@@ -67,9 +72,8 @@ def build_noise(keys: NoiseKeys, spot: Spot, game: Game) -> Noise:
 def _chance(chances: dict[str, float], spot: Spot, game: Game) -> Chance:
     if not isinstance(spot.value, dict):
         return chances.get(_EVERY_ACTION, 0)
-    actions = game.rules.get("actions")
-    known = list(itertools.chain(*actions.values())) if isinstance(actions, dict) else actions
+    known = dict.fromkeys(itertools.chain(*game.actions.values()))
     for action in chances:
-        if known is not None and action not in known:
+        if known and action not in known:
             raise spot[action].mistake(f"`{action}` is not an action of this game. {suggest(action, known)}")
     return chances

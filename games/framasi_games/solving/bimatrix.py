@@ -13,6 +13,10 @@ from framasi_games.values import Points
 
 # In entries of a tableau computed, which takes a few seconds.
 MAX_WORK = 6_000_000
+# The probabilities in all equilibria. That is 20,000 equilibria of a table of 12 by 12.
+MAX_SHARES = 480_000
+# Of the common denominator, by which every entry of the first tableau is multiplied.
+MAX_SCALE_BITS = 10_000
 
 Mixture = tuple[Fraction, ...]
 
@@ -40,7 +44,7 @@ def extreme_equilibria(form: StrategicForm) -> list[tuple[Mixture, Mixture]]:
         while partners:
             found.append((_mixture(first), _mixture(seconds[partners.bit_length() - 1][1])))
             partners ^= 1 << (partners.bit_length() - 1)
-            if len(found) > 20_000:
+            if len(found) * len(bits) > MAX_SHARES:
                 raise TooLarge
     return sorted(
         found, key=lambda pair: (sum(map(bool, pair[0] + pair[1])), [-share for share in pair[0] + pair[1]])
@@ -48,7 +52,8 @@ def extreme_equilibria(form: StrategicForm) -> list[tuple[Mixture, Mixture]]:
 
 
 def _mixture(weights: Sequence[int]) -> Mixture:
-    return tuple(Fraction(weight, sum(weights)) for weight in weights)
+    total = sum(weights)
+    return tuple(Fraction(weight, total) for weight in weights)
 
 
 def _vertices(
@@ -56,7 +61,10 @@ def _vertices(
 ) -> dict[int, list[int]]:
     """Give the nonzero vertices of {x >= 0: replies x <= 1}, by the bits of their tight constraints."""
     count, lowest = len(own_bits), min(map(min, replies))
-    scale = math.lcm(*(Fraction(entry).denominator for row in replies for entry in row))
+    scale = 1
+    for denominator in {entry.denominator for row in replies for entry in row}:
+        if (scale := math.lcm(scale, denominator)).bit_length() > MAX_SCALE_BITS:
+            raise TooLarge
     # The columns: the right-hand side, the slacks, and then x. So a row's first entries break its ties.
     tableau = [
         [
@@ -76,7 +84,9 @@ def _vertices(
         tableau, basis, determinant, move = stack.pop()
         if move:
             tableau, determinant = _pivot(tableau, *move, determinant), tableau[move[0]][move[1]]
-        if (work := work + len(tableau) * width) > MAX_WORK:
+        # The entries are about as long as the determinant, and long ones take quadratic time.
+        work += len(tableau) * width * (1 + determinant.bit_length() // 300) ** 2
+        if work > MAX_WORK:
             raise TooLarge
         positive = {column: row[0] for column, row in zip(basis, tableau, strict=True) if row[0]}
         weights = [positive.get(column, 0) for column in range(width - count, width)]

@@ -12,33 +12,32 @@ from framasi_games.solving.tree import Infoset, Node, Tree
 
 # Beyond these, Gambit's methods run for minutes.
 MOST_TREE_ACTIONS = 130
+# Actions times nodes, in a tree of more than two seats.
+MOST_LOGIT_WORK = 150_000
 MOST_TABLE_STRATEGIES = 60
 MOST_ENUMERATED_CELLS = 18
 
 Shares = Sequence[Fraction | float]
 
 
-def solve_table(form: StrategicForm) -> tuple[str, list[list[Shares]]]:
-    """Give the method, and for each equilibrium each seat's mixture."""
-    gambit = import_extra("pygambit", "gambit", "Solving this game")
-    game = gambit.read_nfg(io.StringIO(write_nfg(form, "", numbered=True)))
-    method, found = "Gambit's enumpoly", []
-    if len(form.payoffs) <= MOST_ENUMERATED_CELLS:
-        found = list(gambit.nash.enumpoly_solve(game).equilibria)
-    if not found:
-        method, found = "Gambit's enumpure", list(gambit.nash.enumpure_solve(game).equilibria)
-    if not found:
-        _check_size(
-            sum(map(len, form.strategies)), MOST_TABLE_STRATEGIES * (4 if len(form.seats) == 2 else 1)
-        )
-        method, found = _one_equilibrium(gambit, game, len(form.seats))
-    return method, [
-        [_shares(each[str(p)], len(own)) for p, own in enumerate(form.strategies)] for each in found
-    ]
+def enumerate_table(form: StrategicForm) -> list[list[Shares]]:
+    """Give each seat's mixture in each equilibrium that `enumpoly` finds."""
+    gambit, game = _table(form)
+    return [_mixtures(each, form) for each in gambit.nash.enumpoly_solve(game).equilibria]
+
+
+def solve_table(form: StrategicForm) -> tuple[str, list[Shares]]:
+    """Give the method, and each seat's mixture in one equilibrium."""
+    _check_size(sum(map(len, form.strategies)), MOST_TABLE_STRATEGIES * (2 if len(form.seats) == 2 else 1))
+    method, (found,) = _one_equilibrium(*_table(form), len(form.seats))
+    return method, _mixtures(found, form)
 
 
 def solve_tree(tree: Tree) -> tuple[str, dict[Infoset, Shares]]:
-    _check_size(sum(len(where.actions) for where in tree.infosets), MOST_TREE_ACTIONS)
+    most = MOST_TREE_ACTIONS
+    if len(tree.seats) > 2:
+        most = min(most, MOST_LOGIT_WORK // sum(1 for _ in tree.nodes()))
+    _check_size(sum(len(where.actions) for where in tree.infosets), most)
     gambit = import_extra("pygambit", "gambit", "Solving this game")
     game = gambit.read_efg(io.StringIO(write_efg(tree, "", numbered=True)))
     method, (found,) = _one_equilibrium(gambit, game, len(tree.seats))
@@ -49,6 +48,15 @@ def solve_tree(tree: Tree) -> tuple[str, dict[Infoset, Shares]]:
         if node.infoset and node.infoset not in profile:
             profile[node.infoset] = _shares(found[gambit.H.path(*paths[node])], len(node.children))
     return method, profile
+
+
+def _table(form: StrategicForm) -> tuple[Any, Any]:
+    gambit = import_extra("pygambit", "gambit", "Solving this game")
+    return gambit, gambit.read_nfg(io.StringIO(write_nfg(form, "", numbered=True)))
+
+
+def _mixtures(profile: Any, form: StrategicForm) -> list[Shares]:
+    return [_shares(profile[str(position)], len(own)) for position, own in enumerate(form.strategies)]
 
 
 def _one_equilibrium(gambit: Any, game: Any, seats: int) -> tuple[str, list[Any]]:
@@ -64,7 +72,7 @@ def _one_equilibrium(gambit: Any, game: Any, seats: int) -> tuple[str, list[Any]
 def _check_size(actions: int, most: int) -> None:
     if actions > most:
         raise Mistake(
-            f"the game is too large: its seats have {actions:,} actions in all, and the limit is {most}."
+            f"the game is too large: its seats have {actions:,} actions in all, and the limit here is {most}."
         )
 
 
