@@ -30,11 +30,15 @@ def drafts_of(folder: Path, *names: str) -> Iterator[list[Path]]:
     with tempfile.TemporaryDirectory(".part", ".", make_folder(folder)) as scratch:
         drafts = [Path(scratch, name) for name in names]
         yield drafts
-        for draft in drafts:
-            with draft.open("r+b") as written:
-                os.fsync(written.fileno())
+        sync(drafts)
         for draft in drafts:
             draft.replace(folder / draft.name)
+
+
+def sync(files: Iterable[Path]) -> None:
+    for file in files:
+        with file.open("r+b") as written:
+            os.fsync(written.fileno())
 
 
 def write_text(file: Path, text: str) -> Path:

@@ -35,7 +35,7 @@ def solve(
     from framasi_games.solving import solver
 
     with output(as_json) as report:
-        document = solver.solve(_find(game, parameters, seats)).describe()
+        document = solver.solve(game_named(game, parameters, seats)).describe()
         report(document, _solution_lines(document))
 
 
@@ -48,6 +48,7 @@ def convert(
     seats: Seats = None,
 ) -> None:
     """Write a game in another format, or draw it."""
+    from framasi_agents.saving import write_text
     from framasi_games.formats.convert import WRITERS
 
     suffix = out.suffix.lower().replace(".yml", ".yaml")
@@ -57,10 +58,8 @@ def convert(
         Path(name).exists() and out.samefile(name) for name in (game, game.rpartition(":")[0] or game)
     ):
         raise Mistake(f"{out} is the file that the game comes from. Name another.")
-    found = _find(game, parameters, seats)
-    text = WRITERS[suffix](found, found.rules.get("title"))
-    out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_text(text, encoding="utf-8")
+    found = game_named(game, parameters, seats)
+    write_text(out, WRITERS[suffix](found, found.rules.get("title")))
     print(f"Wrote {out}.")
 
 
@@ -90,7 +89,7 @@ def census(
         report(found, lines)
 
 
-def _find(game: str, parameters: list[str] | None, seats: int | None) -> "Game":
+def game_named(game: str, parameters: list[str] | None, seats: int | None) -> "Game":
     from framasi_games.files.document import parse, typed
     from framasi_games.files.finding import find_game
     from framasi_server.studies.loading import bundled_studies

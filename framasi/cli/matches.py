@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from framasi.cli.common import AsJson, Seed, aligned, output
-from framasi.cli.games import Parameters, _find
+from framasi.cli.games import Parameters, game_named
 
 if TYPE_CHECKING:
     from framasi_lab.matches import Match
@@ -82,9 +82,9 @@ def match(
     from framasi_lab import matches
 
     with output(as_json) as report:
-        found = _find(game, parameters, None)
+        found = game_named(game, parameters, None)
         if found.source and len(found.seats) != len(players):
-            found = _find(game, parameters, len(players))
+            found = game_named(game, parameters, len(players))
         chances: Any = typed(parse(noise, "--noise").value) if noise and ":" in noise else noise
         try:
             played = matches.match(

@@ -111,6 +111,7 @@ def codes(
     as_json: AsJson = False,
 ) -> None:
     """Make personal codes, and cards with their QR codes. The same numbers always give the same codes."""
+    from framasi_agents.saving import write_text
     from framasi_server.cards import card_link, cards_html, make_cards
     from framasi_server.play.codes import Codes
     from framasi_server.record.database import InUse
@@ -134,7 +135,7 @@ def codes(
         rows = [{"label": card.label, "code": card.code, "link": card_link(url, card)} for card in cards]
         lines = aligned([list(row.values()) for row in rows])
         if out:
-            out.write_text(cards_html(loaded, maker, numbers, url), encoding="utf-8")
+            write_text(out, cards_html(loaded, maker, numbers, url))
             lines = [f"Wrote {counted(count, 'card')} to {out}. Open it in a browser, and print it."]
         report({"codes": rows}, [*lines, "The codes work only with this --data."])
 

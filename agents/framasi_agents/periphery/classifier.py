@@ -1,7 +1,6 @@
 """Telling gestures apart by their nearest recorded samples."""
 
 import codecs
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +12,8 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from framasi_agents.periphery.frames import MAX_COLUMNS, MAX_NUMBER, Samples
+from framasi_agents.saving import write_text
+from framasi_agents.wire import to_json
 from framasi_games.errors import Mistake, listing
 from framasi_games.files.sources import read_bytes
 
@@ -82,7 +83,7 @@ class Classifier:
             ) from None
 
     def save(self, file: Path) -> None:
-        file.write_text(json.dumps(self.model.model_dump(), ensure_ascii=False) + "\n", encoding="utf-8")
+        write_text(file, to_json(self.model.model_dump()) + "\n")
 
     def classify(self, frames: Sequence[Sequence[float]]) -> list[Verdict]:
         verdicts = []

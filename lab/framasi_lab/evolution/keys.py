@@ -13,7 +13,7 @@ MOST_AGENTS = 1_000_000
 
 _Steps = Annotated[int, Field(ge=1, le=MOST_STEPS)]
 _Count = Annotated[int, Field(ge=0, le=MOST_AGENTS)]
-_Runs = Annotated[int, Field(ge=1, le=MOST_AGENTS)]
+_Runs = Annotated[int, Field(ge=1, le=MOST_AGENTS // 2)]
 
 
 class _Part(Keys):

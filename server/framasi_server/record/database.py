@@ -58,9 +58,6 @@ class Database(Protocol):
     def transaction(self) -> AbstractContextManager[None]:
         """Commit durably, or else roll back."""
 
-    def freeze(self) -> None:
-        """See the record as it is now, from here on."""
-
     def refresh(self) -> None:
         """Get ready to write again after a failure."""
 

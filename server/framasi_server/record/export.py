@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
-from framasi_agents.saving import drafts_of
+from framasi_agents.saving import drafts_of, sync
 from framasi_games.errors import Mistake, suggest
 from framasi_server.record.reader import Reader
 from framasi_server.record.tables import all_columns, all_rows
@@ -18,6 +18,8 @@ FORMATS: dict[str, Callable[[Path, str, dict[str, str]], TableFile]] = {
     "dta": StataFile,
     "jsonl": JsonLinesFile,
 }
+# Written all at the end, the files would keep the disk from a running server's commits.
+ROWS_BETWEEN_SYNCS = 5000
 
 
 def check_format(file_format: str) -> None:
@@ -37,11 +39,13 @@ def write_tables(
             table: stack.enter_context(contextlib.closing(FORMATS[file_format](draft, table, columns[table])))
             for table, draft in zip(columns, drafts, strict=True)
         }
-        for table, row in all_rows(reader):
+        for number, (table, row) in enumerate(all_rows(reader), 1):
             files[table].add(map(row.get, columns[table]))
             counts[table] += 1
             if table == "worlds":
                 on_world()
+            if not number % ROWS_BETWEEN_SYNCS:
+                sync(filter(Path.exists, drafts))
         for file in files.values():
             file.finish()
     return counts

@@ -33,7 +33,6 @@ class Postgres:
         self.name = name
         self._psycopg = import_extra("psycopg", "postgres", "PostgreSQL")
         self._writes = writes
-        self._frozen = False
         try:
             self._options = {**_CLIENT, **self._psycopg.conninfo.conninfo_to_dict(url)}
         except self._psycopg.Error:
@@ -42,7 +41,7 @@ class Postgres:
         self._connect()
 
     def rows(self, query: str, *parameters: object) -> list[Any]:
-        if not self._writes and not self._frozen:
+        if not self._writes:
             try:
                 return self._rows(query, parameters)
             except RecordError:
@@ -60,11 +59,6 @@ class Postgres:
     def transaction(self) -> Iterator[None]:
         with self._translated(), self._connection.transaction():
             yield
-
-    def freeze(self) -> None:
-        self.rows("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        self._frozen = True
-        self.rows("SELECT 1 FROM events LIMIT 1")
 
     def refresh(self) -> None:
         if self._connection.closed:

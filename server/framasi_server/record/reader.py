@@ -21,15 +21,19 @@ _PARTICIPANTS = "SELECT participant FROM events WHERE milestone AND type"
 
 
 class Reader:
-    """As a context manager, it sees the record as it stood on entry."""
+    """As a context manager, it sees the events and worlds that the record had on entry.
+
+    It keeps no transaction open for that. One would hold back the writer's checkpoints, and its erasing.
+    """
 
     def __init__(self, place: Place) -> None:
         self._database = connect(place, writes=False)
         self._rows = self._database.rows
         self.close = self._database.close
+        self._last_seq = 2**63 - 1
 
     def __enter__(self) -> Self:
-        self._database.freeze()
+        self._last_seq = self.end()[0]
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -40,10 +44,11 @@ class Reader:
 
     def end(self) -> tuple[int, int]:
         """Give the `seq` and time of the last event."""
-        return next(iter(self._rows("SELECT seq, at FROM events ORDER BY seq DESC LIMIT 1")), (0, 0))
+        query = "SELECT seq, at FROM events WHERE seq <= ? ORDER BY seq DESC LIMIT 1"
+        return next(iter(self._rows(query, self._last_seq)), (0, 0))
 
     def count(self) -> int:
-        return int(self._rows("SELECT count(*) FROM events")[0][0])
+        return int(self._rows("SELECT count(*) FROM events WHERE seq <= ?", self._last_seq)[0][0])
 
     def events(self, after: int = 0, limit: int | None = None) -> Iterator[Event]:
         return itertools.islice(self._events("TRUE", after=after, page=limit or PAGE_ROWS), limit)
@@ -52,7 +57,8 @@ class Reader:
         return self._events("type IN ('served', 'world_started', 'closed', 'world_ended')", after=after)
 
     def worlds(self) -> list[str]:
-        return [world for (world,) in self._rows("SELECT world FROM worlds ORDER BY started")]
+        query = "SELECT world FROM worlds WHERE started <= ? ORDER BY started"
+        return [world for (world,) in self._rows(query, self._last_seq)]
 
     def unfinished_worlds(self) -> list[str]:
         return [
@@ -100,9 +106,9 @@ class Reader:
         self, where: str, *parameters: object, after: int = 0, page: int = PAGE_ROWS
     ) -> Iterator[Event]:
         """Read page by page, so that no query is long or stays open."""
-        query = f"{_EVENTS} WHERE {where} AND seq > ? ORDER BY seq LIMIT {page}"
+        query = f"{_EVENTS} WHERE {where} AND seq > ? AND seq <= ? ORDER BY seq LIMIT {page}"
         while True:
-            rows = self._rows(query, *parameters, after)
+            rows = self._rows(query, *parameters, after, self._last_seq)
             for at, kind, world, participant, data, personal, after in rows:
                 try:
                     data, personal = _from_json(data), personal and _from_json(personal)

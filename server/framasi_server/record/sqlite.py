@@ -76,10 +76,6 @@ class Sqlite:
                 self._connection.rollback()
             raise
 
-    def freeze(self) -> None:
-        self.rows("BEGIN")
-        self.rows("SELECT 1 FROM events LIMIT 1")
-
     def refresh(self) -> None:
         self.rows("PRAGMA wal_checkpoint(PASSIVE)")
 

@@ -25,6 +25,8 @@ PULSE_MS = 200
 # When the process or the disk stands still for longer than this, participants get the time back.
 STALL_MS = 1000
 RETRY_SECONDS = 1
+# A commit costs as much as several decisions. So a crowded server rests, and the next one holds more.
+PEERS_PER_RESTING_MS = 2500
 
 UNAVAILABLE = error_message(
     Refusal("unavailable", "The server cannot store anything just now, so play is paused. Try again shortly.")
@@ -132,6 +134,8 @@ class Host:
             else:
                 await self._recover([*batch.deliveries, *self.directory.outbox.deliveries])
             del batch
+            if rest_ms := len(self.peers) // PEERS_PER_RESTING_MS:
+                await asyncio.sleep(rest_ms / 1000)
         self.directory = None
         self._disk.shutdown()
 
