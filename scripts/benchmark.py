@@ -23,6 +23,7 @@ async def main(loads: list[str], otree: str | None, people: int) -> None:
         await paced.report_cohort()
     if "large" in loads:
         await large.report()
+        await large.report_unfinished()
     if "worlds" in loads:
         await large.report_worlds()
     if "help" in loads:

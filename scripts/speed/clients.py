@@ -1,5 +1,6 @@
 """Clients that cost little, since they share the machine with the server."""
 
+import math
 import random
 from collections.abc import Callable
 from typing import Any
@@ -23,11 +24,15 @@ async def take_a_seat(session: aiohttp.ClientSession, url: str) -> Socket:
     return socket
 
 
-async def play(socket: Socket, on_state: Callable[[dict[str, Any]], None] = lambda _: None) -> None:
-    """Answer each turn at once, until the world ends."""
+async def play(
+    socket: Socket, on_state: Callable[[dict[str, Any]], None] = lambda _: None, turns: float = math.inf
+) -> None:
+    """Answer each turn at once, until the world ends or this many have been played."""
     async for frame in socket:
         message = msgpack.unpackb(frame.data)
         if message["type"] == "state":
+            if message["turn"] > turns:
+                return
             on_state(message)
             action = random.choice(GESTURES)
             act = {"type": "act", "world": message["world"], "turn": message["turn"], "action": action}

@@ -22,8 +22,17 @@ async def report() -> None:
                 for _ in range(waves - played):
                     await _play_a_wave(url)
                 played, memory = waves, peak_mib(pid)
-                figures = f"server {memory:.0f} MiB, {_restart(folder)}, {_export(folder)}"
+                figures = f"server {memory:.0f} MiB, {_restart(folder, ROUNDS)}, {_export(folder)}"
                 print(f"{waves * CLIENTS * ROUNDS:,} decisions: {figures}", flush=True)
+
+
+async def report_unfinished() -> None:
+    """A restart in the middle of play, which replays every running world."""
+    with tempfile.TemporaryDirectory() as name, framasi_server(Path(name), 10**6) as (_, url):
+        async with new_session() as session:
+            sockets = [await take_a_seat(session, url) for _ in range(CLIENTS)]
+            await asyncio.gather(*(play(socket, turns=2 * ROUNDS) for socket in sockets))
+            print(f"{CLIENTS * 2 * ROUNDS:,} decisions in running worlds: {_restart(Path(name), 10**6)}")
 
 
 async def report_worlds() -> None:
@@ -41,13 +50,13 @@ async def _play_a_wave(url: str) -> None:
         await asyncio.gather(*map(play, sockets))
 
 
-def _restart(folder: Path) -> str:
+def _restart(folder: Path, rounds: int) -> str:
     """Start on a copy, which is the record as `kill -9` would leave it."""
     with tempfile.TemporaryDirectory() as name:
         shutil.copytree(folder / "framasi-data", Path(name, "framasi-data"))
         os.sync()
         began = time.monotonic()
-        with framasi_server(Path(name), ROUNDS):
+        with framasi_server(Path(name), rounds):
             return f"restart {time.monotonic() - began:.1f} s"
 
 

@@ -9,6 +9,7 @@ from framasi_games.driver import Driver
 from framasi_games.errors import CodeError, IllegalAction
 from framasi_games.table import Ask
 from framasi_games.values import Json, Points, plain
+from framasi_server.play import absences
 from framasi_server.play.clocks import Clocks
 from framasi_server.play.events import Event
 from framasi_server.play.ledger import Ledger
@@ -118,7 +119,7 @@ class World:
                 return
         else:
             self._undergo(kind, seat, data, now)
-        if self._someone_is_away():
+        if absences.someone_is_away(self.seats):
             self._apply_dropout_policy()
             while self._only_absentees_are_left():
                 self._close_turns(self._asked(), now)
@@ -162,23 +163,9 @@ class World:
                 return False
         return self.clocks.timer.close == "all"
 
-    def _someone_is_away(self) -> bool:
-        for seat in self.seats:  # noqa: SIM110 (it runs for every act, and `any` takes thrice as long)
-            if seat.dropped or seat.left:
-                return True
-        return False
-
     def _only_absentees_are_left(self) -> bool:
-        """Whether all that keeps the turn open is seats that have dropped out, and missed a turn since."""
-        if self.ended or not self._someone_is_away() or not self._spares_the_wait:
-            return False
-        if self._first_act_wins or self.clocks.timer.close != "all" or self.clocks.held:
-            return False
-        silent = [seat for seat in self.seats if seat.deciding]
-        watched = (
-            any(seat.connected and not seat.house for seat in self.seats) and self.clocks.paused_at is None
-        )
-        return watched and bool(silent) and all(seat.dropped and seat.missed for seat in silent)
+        applies = self._spares_the_wait and not (self.ended or self._first_act_wins)
+        return applies and absences.only_absentees_are_left(self.seats, self.clocks)
 
     def _ring(self) -> None:
         """Do the one thing that is due. What follows is timed from when it was due, so nothing drifts."""
@@ -275,23 +262,15 @@ class World:
                 seat.turn = Turn(seat.turns, question, start, clocks.deadline_from(start), clocks.held)
 
     def _apply_dropout_policy(self) -> None:
-        if self.ended:
-            return
-        dropped, policy = [seat for seat in self.seats if seat.dropped], self.part.dropout
-        others = [seat for seat in self.seats if not (seat.house or seat.dropped or seat.left)]
-        blocks_play = any(
-            seat.deciding and self.clocks.remaining_ms(seat.turn, self._minutes.now) is None
-            for seat in dropped
-        )
-        if not others:
-            self._end("abandoned")
-        elif not dropped or not any(seat.connected for seat in others):
-            return
-        elif policy.stand_in:
-            for seat in dropped:
-                self._stand_in(seat, policy.stand_in.name, policy.stand_in.disclose)
-        elif blocks_play or policy.then == "end":
-            self._end("dropout")
+        policy = self.part.dropout
+        match (
+            None if self.ended else absences.consequence(self.seats, self.clocks, policy, self._minutes.now)
+        ):
+            case "stand_in" if policy.stand_in:
+                for seat in [seat for seat in self.seats if seat.dropped]:
+                    self._stand_in(seat, policy.stand_in.name, policy.stand_in.disclose)
+            case str(reason):
+                self._end(reason)
 
     def _stand_in(self, seat: Seat, strategy: str, disclosed: bool) -> None:
         """Hand a seat to a bot for good. Its person is paid what they have earned up to now."""
