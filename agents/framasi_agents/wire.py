@@ -19,9 +19,15 @@ Message = TypeVar("Message")
 _REQUEST = TypeAdapter[Request](Annotated[Request, Field(discriminator="type")]).validator
 _TOO_DEEP = f"The message is nested more than {MAX_DEPTH} deep."
 
-# msgspec writes several times faster than `json` and `msgpack`. `plain` takes subclasses of numbers and text.
-pack = msgspec.msgpack.Encoder(enc_hook=plain).encode
-json_bytes = msgspec.json.Encoder(enc_hook=plain).encode
+
+def _encodable(value: object) -> object:
+    """Take what msgspec does not: subclasses of numbers and text, and None or a truth value as a key."""
+    return json.dumps(value) if value is None or isinstance(value, bool) else plain(value)
+
+
+# msgspec writes several times faster than `json` and `msgpack`.
+pack = msgspec.msgpack.Encoder(enc_hook=_encodable).encode
+json_bytes = msgspec.json.Encoder(enc_hook=_encodable).encode
 
 
 def to_json(value: object) -> str:

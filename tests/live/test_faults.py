@@ -12,6 +12,7 @@ from collections import Counter
 import pytest
 
 import framasi as api
+from framasi_server.record.writer import Writer
 from support import eventually, export, framasi, pick, python_study, study_file
 from support.load import GESTURES, play_on, until_acknowledged
 from support.peer import Peer
@@ -251,6 +252,21 @@ def test_a_damaged_record_is_named_and_left_as_it_is(bench, tmp_path, damage):
     assert "is damaged" in framasi("export", data, "--out", tmp_path / "out", status=1).stderr
     assert {each: each.read_bytes() for each in before} == before
     assert list(tmp_path.glob("out/*")) == []
+
+
+def test_a_backup_that_was_interrupted_in_a_write_is_rolled_back(bench, tmp_path):
+    played, backup = bench(), tmp_path / "backup"
+    played.pair()
+    backup.mkdir()
+    with contextlib.closing(sqlite3.connect(played.data / "record.sqlite3")) as database:
+        database.execute("VACUUM INTO ?", [str(backup / "record.sqlite3")])
+    with contextlib.closing(sqlite3.connect(backup / "record.sqlite3")) as database:
+        database.execute("PRAGMA cache_size = 1")
+        database.execute("UPDATE events SET data = zeroblob(100000)")
+        interrupted = shutil.copytree(backup, tmp_path / "interrupted")
+    with contextlib.closing(Writer(interrupted)) as writer:
+        assert writer.seq == played.writer.seq
+    framasi("replay", interrupted)
 
 
 def test_a_record_that_another_program_has_locked_is_named(serve, tmp_path):

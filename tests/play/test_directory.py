@@ -195,6 +195,7 @@ def test_the_rate_limit_spares_a_first_valid_act(bench):
     assert [a.send(type="ping")[0].get("code") for _ in range(51)] == [None] * 50 + ["rate_limited"]
     assert a.act("lizard")["code"] == "rate_limited"
     assert {a.act("rock")["type"] for _ in range(150)} == {"ack"}
+    assert a.refused == 2, "a valid act would make the connection rest"
     server.wait(20)
     assert a.send(type="ping")[0]["type"] == "pong"
 

@@ -29,6 +29,8 @@ class Session:
         self.told: object = None
         # Set by the shell, once the admin token has been shown.
         self.is_monitor = False
+        # How many messages were over the rate, since the shell last made it rest for that.
+        self.refused = 0
         self._allowance = float(MESSAGES_PER_SECOND)
         self._counted_at = 0
 
@@ -36,10 +38,7 @@ class Session:
         """Count one message against the rate limit. Raises Refusal beyond it."""
         regained = (now - self._counted_at) * MESSAGES_PER_SECOND / 1000
         self._allowance, self._counted_at = min(MESSAGES_PER_SECOND, self._allowance + regained), now
-        if self.exhausted:
+        if self._allowance < 1:
+            self.refused += 1
             raise Refusal("rate_limited", f"More than {MESSAGES_PER_SECOND} messages a second. Slow down.")
         self._allowance -= 1
-
-    @property
-    def exhausted(self) -> bool:
-        return self._allowance < 1

@@ -31,7 +31,7 @@ _WRITING = (
 class Sqlite:
     def __init__(self, file: Path, writes: bool) -> None:
         self.name = str(file)
-        if writes and file.is_file() and PAGE_BYTES < file.stat().st_size <= CHECKED_BYTES:
+        if writes and _can_be_checked(file):
             # Even closing a connection that can write may change the file.
             with contextlib.closing(Sqlite(file, writes=False)) as before:
                 before._check_pages()
@@ -133,6 +133,12 @@ class Sqlite:
         if code == sqlite3.SQLITE_CORRUPT:
             return RecordError(f"{self.name} is damaged ({error}). {_SALVAGE}")
         return RecordError(f"{self.name}: {error}")
+
+
+def _can_be_checked(file: Path) -> bool:
+    # Only a writer can roll back a journal, which a backup that is not in WAL mode may have.
+    interrupted = file.with_name(f"{file.name}-journal").exists()
+    return file.is_file() and PAGE_BYTES < file.stat().st_size <= CHECKED_BYTES and not interrupted
 
 
 @functools.cache

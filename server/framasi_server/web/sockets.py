@@ -17,9 +17,10 @@ from framasi_server.web.host import Host
 from framasi_server.web.tokens import Token
 
 HELLO_SECONDS = 10
-# A flood must leave time for everyone else. So reading rests after a frame that is large, or over the rate.
+# A flood must leave time for everyone else. So reading rests after a large frame, or several over the rate.
 LARGE_FRAME_BYTES = 1024
 BYTES_PER_SECOND = 2**18
+REFUSALS_PER_REST = 10
 REST_SECONDS = 0.005
 
 
@@ -88,7 +89,8 @@ class Sockets:
                         connection.write(WSMsgType.PONG, bytes(frame.data))
                 else:
                     break
-                if len(frame.data) > LARGE_FRAME_BYTES or connection.exhausted:
+                if len(frame.data) > LARGE_FRAME_BYTES or connection.refused >= REFUSALS_PER_REST:
+                    connection.refused = 0
                     await asyncio.sleep(max(REST_SECONDS, len(frame.data) / BYTES_PER_SECOND))
         finally:
             hello_timer.cancel()
