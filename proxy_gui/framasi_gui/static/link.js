@@ -15,8 +15,8 @@ export function fitsInFrame(typed) {
 }
 
 /**
- * The server cannot decode half a character or a whole number beyond 64 bits, and then cannot say which
- * request it refuses. As text, such a number is refused like any other wrong answer.
+ * Half a character or a whole number beyond 64 bits would make a bad message. As text, such a number is
+ * refused like any other wrong answer.
  * @param {string} _
  * @param {unknown} value
  */

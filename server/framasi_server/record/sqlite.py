@@ -20,7 +20,7 @@ ROWS_AT_ONCE = 64
 PAGE_BYTES, CHECKED_BYTES = 4096, 256 * 2**20
 
 _SALVAGE = (
-    "It was left as it is. Use a recorder's copy or a backup, "
+    "It was left as it is. Restore a backup, export from a recorder's copy, "
     "or copy the folder and try `.recover` in the program sqlite3."
 )
 _WRITING = (
