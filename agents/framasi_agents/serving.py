@@ -1,9 +1,14 @@
-"""Serving the pages' files, under headers that let a page load nothing from elsewhere."""
+"""Serving pages over HTTP, under headers that let a page load nothing from elsewhere."""
 
 import hashlib
+import logging
 from pathlib import Path
 
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
+
+# How long a connection may stay open without a whole request.
+IDLE_SECONDS = 60
 
 # Not from the system, since Windows may call a script `text/plain`.
 TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -17,6 +22,17 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-cache",
 }
+
+
+def new_runner(app: web.Application) -> web.AppRunner:
+    log = logging.getLogger("framasi.http")
+    log.addFilter(_is_our_trouble)
+    return web.AppRunner(app, access_log=None, logger=log, keepalive_timeout=IDLE_SECONDS, shutdown_timeout=1)
+
+
+def _is_our_trouble(record: logging.LogRecord) -> bool:
+    """A client that hangs up is not. Nor is a malformed request, whose message would quote any code in it."""
+    return not (record.exc_info and isinstance(record.exc_info[1], ConnectionError | HttpProcessingError))
 
 
 class PageFiles:

@@ -3,6 +3,8 @@
 import asyncio
 import contextlib
 import json
+import signal
+import socket
 import sys
 from pathlib import Path
 
@@ -18,9 +20,14 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's li
 
 SPARE_MIB = 96
 CPU_SECONDS = 30
+HANDSHAKE = (
+    b"GET /ws HTTP/1.1\r\nHost: here\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+    b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
+    b"Sec-WebSocket-Extensions: permessage-deflate\r\n\r\n"
+)
 IMPATIENT = patched(
     *("framasi_server.web.sockets", "HELLO_SECONDS = 1"),
-    *("framasi_server.web.server", "IDLE_SECONDS = 1"),
+    *("framasi_agents.serving", "IDLE_SECONDS = 1"),
     *("framasi_server.web.connection", "SILENCE_SECONDS = module.PONG_SECONDS = 2"),
 )
 
@@ -55,11 +62,7 @@ async def capped(serve, tmp_path):
 async def bare(server, hello=True):
     """A connection on which the test writes the frames, and reads only if it wants to."""
     reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
-    writer.write(
-        b"GET /ws HTTP/1.1\r\nHost: here\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
-        b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
-        b"Sec-WebSocket-Extensions: permessage-deflate\r\n\r\n"
-    )
+    writer.write(HANDSHAKE)
     assert b"deflate" not in await reader.readuntil(b"\r\n\r\n")
     if hello:
         writer.write(frame(Opcode.TEXT, json.dumps({"type": "hello", "protocol": 1, "kind": "bot"}).encode()))
@@ -119,6 +122,17 @@ async def test_an_endless_http_request_is_cut_off(capped):
         assert await is_cut_off_while_sending(writer, piece, 4 * SPARE_MIB)
         writer.transport.abort()
     assert server.log.read_text() == ""
+
+
+async def test_clients_that_gave_up_while_the_server_was_busy_leave_no_traceback(capped):
+    server = await capped()
+    server.process.send_signal(signal.SIGSTOP)
+    for _ in range(20):
+        with socket.create_connection(("127.0.0.1", server.port)) as impatient:
+            impatient.sendall(HANDSHAKE)
+    server.process.send_signal(signal.SIGCONT)
+    await Peer.greet(server)
+    assert "Traceback" not in server.log.read_text()
 
 
 async def test_frames_that_would_unfold_hugely_are_refused(capped):

@@ -65,7 +65,7 @@ class ServerProcess:
         headers = {} if token is None else {"Authorization": f"Bearer {token}"}
         try:
             return _DIRECT.open(
-                urllib.request.Request(self.url + path, None, headers, method=method), timeout=30
+                urllib.request.Request(self.url + path, None, headers, method=method), timeout=180
             )
         except urllib.error.HTTPError as error:
             return error

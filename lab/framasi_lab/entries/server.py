@@ -8,7 +8,7 @@ from typing import Any
 
 from aiohttp import web
 
-from framasi_agents.serving import PageFiles
+from framasi_agents.serving import PageFiles, new_runner
 from framasi_games.errors import Failure, Mistake
 from framasi_lab.entries.folder import EntryFolder
 from framasi_lab.entries.form import MOST_CODE_BYTES, preview, read_entry, read_table
@@ -23,7 +23,7 @@ async def serve_entries(
 ) -> None:
     """Serve until cancelled. `ready` is told the port."""
     with EntryFolder(folder) as entries:
-        runner = web.AppRunner(_application(entries, PageFiles(pages)), access_log=None, shutdown_timeout=2)
+        runner = new_runner(_application(entries, PageFiles(pages)))
         await runner.setup()
         try:
             try:

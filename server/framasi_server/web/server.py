@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import errno
 import functools
-import logging
 import socket
 from collections import Counter
 from collections.abc import AsyncIterator, Sequence
@@ -12,8 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from aiohttp import web
-from aiohttp.http import HttpProcessingError
 
+from framasi_agents.serving import new_runner
 from framasi_games.errors import Mistake
 from framasi_server.record.reader import Reader
 from framasi_server.record.writer import Writer
@@ -24,13 +23,6 @@ from framasi_server.web.house import HouseSeat
 from framasi_server.web.pages import Pages
 from framasi_server.web.sockets import Sockets
 from framasi_server.web.tokens import Token
-
-# How long a connection may stay open without a whole HTTP request.
-IDLE_SECONDS = 60
-
-_log = logging.getLogger("framasi.http")
-# A malformed request is its sender's trouble, and the message would quote it, with any code in its address.
-_log.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError)))
 
 
 @dataclass(frozen=True)
@@ -86,9 +78,7 @@ async def serving(studies: Sequence[Study], settings: Settings) -> AsyncIterator
         )
         running = asyncio.create_task(host.run())
         stack.callback(asyncio.create_task(sockets.keep_watch()).cancel)
-        runner = web.AppRunner(
-            app, access_log=None, shutdown_timeout=1, keepalive_timeout=IDLE_SECONDS, logger=_log
-        )
+        runner = new_runner(app)
         await runner.setup()
         stack.push_async_callback(runner.cleanup)
         site = web.SockSite(runner, listener, backlog=4096)
