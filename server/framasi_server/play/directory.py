@@ -6,6 +6,7 @@ from typing import Any
 from framasi_agents.messages import PROTOCOL, Act, Hello, Refusal, Request
 from framasi_agents.wire import validate
 from framasi_games.errors import CodeError
+from framasi_games.values import exact, plain_number
 from framasi_server.play.alarms import Alarms
 from framasi_server.play.chat import Chat
 from framasi_server.play.codes import Codes
@@ -235,7 +236,7 @@ class Directory:
                 "turn": act["turn"],
                 "action": ack["action"],
                 "device": device,
-                "client_ms": None if client_ms is None else _tidy(round(client_ms, 3)),
+                "client_ms": None if client_ms is None else plain_number(exact(round(client_ms, 3))),
             }
             self.worlds.handle(world, "acted", participant.id, data, now)
 
@@ -261,7 +262,3 @@ class Directory:
     def _new_world_id(self) -> str:
         self._last_world += 1
         return f"w{self._last_world}"
-
-
-def _tidy(number: float) -> float:
-    return int(number) if number == int(number) else number

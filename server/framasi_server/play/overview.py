@@ -102,7 +102,7 @@ class Overview:
         seat = world.seat_of[person.id] if world else None
         if person.session is None:
             return "away" if seat or now - roster.away_since(person) < GONE_MS else None
-        if seat and person.sensor is None and seat.device and is_sensor(seat.device):
+        if seat and person.sensor is None and is_sensor(seat.device):
             return "device"
         if seat and seat.missed >= MISSED_TURNS:
             return "missed"

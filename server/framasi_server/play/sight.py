@@ -23,8 +23,6 @@ class Sight:
         self._driver = driver
         self._clocks = clocks
         self._ledger = ledger
-        # States stay small in a long round. A seat is told of every move, so none slips through.
-        self._moves_told = len(seats) + MOVES_REPEATED
         # The kinds of `feedback` under which payoffs are still being kept from the seats.
         self._untold: set[str] = set()
 
@@ -58,7 +56,7 @@ class Sight:
             if past.number == 1:
                 seat.history = []
             seat.history.append(pack(last))
-            if (before := len(moves) - self._moves_told) > 0:
+            if before := self._moves_before(moves):
                 last["moves"], last["moves_before"] = moves[before:], before
             seat.last = last
 
@@ -68,7 +66,7 @@ class Sight:
         name, between = current.seats[seat.position], clocks.next_round_at is not None
         account, payment = self._ledger.accounts[seat.position], self._ledger.payment
         moves = [] if between else current.seen[name]
-        before = len(moves) - self._moves_told if len(moves) > self._moves_told else 0
+        before = self._moves_before(moves)
         knows = not self._untold and (seat.last is not None or block.feedback == "round")
         balance, money, payoff = account.balance, account.money, None
         # A net's seats see their balance as it moves. Other games pay in secret until the round ends.
@@ -126,3 +124,7 @@ class Sight:
             "final": self._clocks.timer.close == "all",
             "paused": self._clocks.paused_at is not None,
         }
+
+    def _moves_before(self, moves: Sequence[object]) -> int:
+        """Keep states small in a long round. A seat is told of every move, so none slips through."""
+        return max(0, len(moves) - len(self._seats) - MOVES_REPEATED)

@@ -43,7 +43,6 @@ class World:
             seat.left = self._ledger.accounts[seat.position].settled = seat.stand_in is not None
         self._sight = Sight(self.id, self.seats, self._driver, self.clocks, self._ledger)
         self._ask: Ask | None = None
-        self._first_act_wins = False
         # Worlds of format 1 waited out every turn, and must replay that way.
         self._spares_the_wait = "part" in started.data
         self._minutes = Minutes(started, self.seats, self._driver, self._ledger)
@@ -154,6 +153,10 @@ class World:
             case _:
                 raise ValueError(f"a world cannot take the input `{kind}` here")
 
+    @property
+    def _first_act_wins(self) -> bool:
+        return self._ask is not None and self._ask.wants == "any"
+
     def _asked(self) -> list[Seat]:
         return [seat for seat in self.seats if seat.turn]
 
@@ -246,7 +249,6 @@ class World:
 
     def _open_turns(self, start: int) -> None:
         ask, clocks = self._ask, self.clocks
-        self._first_act_wins = ask is not None and ask.wants == "any"
         clocks.set_bell(clocks.timer.bell_ms(ask.seconds if ask else None), start)
         for seat, name in zip(self.seats, self._driver.round.seats, strict=True):
             question = ask.questions.get(name) if ask else None
@@ -262,15 +264,16 @@ class World:
                 seat.turn = Turn(seat.turns, question, start, clocks.deadline_from(start), clocks.held)
 
     def _apply_dropout_policy(self) -> None:
+        if self.ended:
+            return
         policy = self.part.dropout
-        match (
-            None if self.ended else absences.consequence(self.seats, self.clocks, policy, self._minutes.now)
-        ):
-            case "stand_in" if policy.stand_in:
-                for seat in [seat for seat in self.seats if seat.dropped]:
-                    self._stand_in(seat, policy.stand_in.name, policy.stand_in.disclose)
-            case str(reason):
-                self._end(reason)
+        consequence = absences.consequence(self.seats, self.clocks, policy, self._minutes.now)
+        if consequence == "stand_in":
+            assert policy.stand_in is not None
+            for seat in [seat for seat in self.seats if seat.dropped]:
+                self._stand_in(seat, policy.stand_in.name, policy.stand_in.disclose)
+        elif consequence:
+            self._end(consequence)
 
     def _stand_in(self, seat: Seat, strategy: str, disclosed: bool) -> None:
         """Hand a seat to a bot for good. Its person is paid what they have earned up to now."""

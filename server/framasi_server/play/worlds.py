@@ -138,10 +138,8 @@ class Worlds:
 
     def current(self, participant: Participant, now: int) -> World | None:
         """Give the participant's running world, once all that is due in it has happened."""
-        world = self.running.get(participant.world or "")
-        if world is None or (due := world.clocks.wake_at()) is None or due > now:
-            return world
-        self.catch_up(world.id, now)
+        if participant.world:
+            self.catch_up(participant.world, now)
         return self.running.get(participant.world or "")
 
     def catch_up(self, world_id: str, now: int) -> World | None:

@@ -54,10 +54,8 @@ class Sqlite:
             stack.pop_all()
 
     def rows(self, query: str, *parameters: object) -> list[Any]:
-        try:
+        with self._translated():
             return self._connection.execute(query, parameters).fetchall()
-        except sqlite3.Error as error:
-            raise self._failure(error) from error
 
     def insert(self, table: str, rows: Sequence[Sequence[object]]) -> None:
         # `executemany` would hand the interpreter's lock to the event loop and back for each row.
@@ -67,14 +65,9 @@ class Sqlite:
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[None]:
-        self.rows("BEGIN IMMEDIATE")
-        try:
+        with self._translated(), self._connection:
+            self._connection.execute("BEGIN IMMEDIATE")
             yield
-            self.rows("COMMIT")
-        except BaseException:
-            with self._translated():
-                self._connection.rollback()
-            raise
 
     def refresh(self) -> None:
         self.rows("PRAGMA wal_checkpoint(PASSIVE)")
@@ -92,29 +85,29 @@ class Sqlite:
 
     def _format(self, may_be_empty: bool) -> int:
         """Give the file's format, or 0 if it is empty. Nothing is written before it is known to be ours."""
-        try:
-            if may_be_empty and not self._connection.execute("SELECT 1 FROM sqlite_master").fetchall():
-                return 0
-            ((application,),) = self._connection.execute("PRAGMA application_id")
-            ((version,),) = self._connection.execute("PRAGMA user_version")
-        except sqlite3.OperationalError:
-            raise
-        except sqlite3.DatabaseError as error:
-            raise self._damaged(error) from None
+        if may_be_empty and not self._inspect("SELECT 1 FROM sqlite_master"):
+            return 0
+        ((application,),) = self._inspect("PRAGMA application_id")
+        ((version,),) = self._inspect("PRAGMA user_version")
         if application != APPLICATION_ID:
             raise Mistake(f"{self.name} is not a framasi record. It was left as it is.")
         check_format(self.name, version)
         return int(version)
 
     def _check_pages(self) -> None:
-        try:
-            ((verdict,),) = self._connection.execute("PRAGMA quick_check(1)")
-        except sqlite3.OperationalError as error:
-            raise self._failure(error) from error
-        except sqlite3.DatabaseError as error:
-            raise self._damaged(error) from None
+        ((verdict,),) = self._inspect("PRAGMA quick_check(1)")
         if verdict != "ok":
             raise self._damaged(verdict.splitlines()[-1])
+
+    def _inspect(self, query: str) -> list[Any]:
+        """Like `rows`, but before the file is in use, when damage is a Mistake and no passing failure."""
+        with self._translated():
+            try:
+                return self._connection.execute(query).fetchall()
+            except sqlite3.OperationalError:
+                raise
+            except sqlite3.DatabaseError as error:
+                raise self._damaged(error) from None
 
     def _damaged(self, finding: object) -> Mistake:
         return Mistake(f"{self.name} is damaged, or is not a record ({finding}). {_SALVAGE}")

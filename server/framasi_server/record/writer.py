@@ -17,8 +17,6 @@ from framasi_server.record.sqlite import FILE_NAME
 # Play resumes only once this much fits, so that a nearly full disk does not stop it again at once.
 PROBE_BYTES = 256 * 1024
 
-_DERIVING = frozenset({"world_started", "world_ended", "forgotten"})
-
 
 class Writer:
     """With `url`, the record is in that database, and the folder notes where."""
@@ -47,8 +45,7 @@ class Writer:
         with self._database.transaction():
             self._database.insert("events", rows)
             for seq, event in enumerate(events, self.seq + 1):
-                if event.type in _DERIVING or event.personal or event.token_hash:
-                    self._derive(seq, event)
+                self._derive(seq, event)
         self.seq += len(events)
         if any(event.type == "forgotten" for event in events):
             self._scrub()

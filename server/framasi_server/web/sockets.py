@@ -33,7 +33,6 @@ class Sockets:
         self._admin = admin
         self._recorder = recorder
         self._public_host = _host_of(public_url) if public_url else None
-        self._open: set[Connection] = set()
 
     async def handle(self, request: web.Request) -> web.WebSocketResponse:
         origin, own = request.headers.get("Origin"), {_host_of(f"//{request.host}"), self._public_host}
@@ -56,14 +55,18 @@ class Sockets:
         """Ping the silent connections, and drop those that stay so, until cancelled."""
         while True:
             await asyncio.sleep(1)
-            for connection in self._open:
+            for connection in self._connections():
                 connection.count_a_second()
 
     async def close_all(self) -> None:
-        for connection in self._open:
+        connections = self._connections()
+        for connection in connections:
             connection.close(WSCloseCode.SERVICE_RESTART, "The server is stopping.")
-        if closing := [connection.closing for connection in self._open if connection.closing]:
+        if closing := [connection.closing for connection in connections if connection.closing]:
             await asyncio.wait(closing, timeout=2)
+
+    def _connections(self) -> list[Connection]:
+        return [peer for peer in self._host.peers if isinstance(peer, Connection)]
 
     async def _converse(self, response: web.WebSocketResponse, connection: Connection) -> None:
         host, feed = self._host, Feed(self._host, self._place, connection)
@@ -74,7 +77,6 @@ class Sockets:
 
         hello_timer = asyncio.get_running_loop().call_later(HELLO_SECONDS, expect_hello)
         host.peers[connection] = None
-        self._open.add(connection)
         try:
             while not connection.closing:
                 frame = await response.receive()
@@ -96,7 +98,6 @@ class Sockets:
             hello_timer.cancel()
             feed.stop()
             del host.peers[connection]
-            self._open.remove(connection)
             host.apply(lambda directory, now: directory.disconnect(connection, now))
         if connection.closing:
             await connection.closing
